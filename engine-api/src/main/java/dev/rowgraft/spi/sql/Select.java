@@ -11,6 +11,9 @@ public final class Select implements Statement {
   /** A value in the select list, or a column's value in an insert or update. */
   public record Item(Expr value, String name) {}
 
+  /** The {@link #limit} of a {@link #sorted} query. */
+  public static final int ALL_ROWS = Integer.MAX_VALUE;
+
   private final List<Item> items;
   private final @Nullable Relation from;
   private final Expr where;
@@ -95,6 +98,13 @@ public final class Select implements Statement {
     return new Select(items, from, where, groupBy, having, count);
   }
 
+  /**
+   * All of this query's rows in that order. Only a dialect whose tables number their rows gets one.
+   */
+  public Select sorted() {
+    return firstRows(ALL_ROWS);
+  }
+
   public List<Item> items() {
     return items;
   }
@@ -115,7 +125,7 @@ public final class Select implements Statement {
     return having;
   }
 
-  /** The count given to {@link #firstRows}, or 0 for all rows. */
+  /** The count given to {@link #firstRows}, or 0 for all rows in no order. */
   public int limit() {
     return limit;
   }

@@ -128,7 +128,7 @@ public class SqlRenderer extends ExpressionRenderer {
     }
     clause("HAVING", query.having()).ifPresent(clauses::add);
     if (query.limit() > 0) {
-      clauses.add(firstRows(query.limit()));
+      clauses.add(query.limit() == Select.ALL_ROWS ? "ORDER BY 1" : firstRows(query.limit()));
     }
     return Text.lines(clauses);
   }

@@ -5,6 +5,7 @@ import dev.rowgraft.spi.sql.Exprs;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,11 @@ final class Slots {
 
   /** A count. A slot whose capture was skipped counts as zero. */
   long number(Expr count) {
-    if (count instanceof Expr.Call call) {
+    if (count instanceof Expr.Case flag) {
+      Expr.Branch only = flag.branches().get(0);
+      return number(
+          holds(only.condition()) ? only.result() : Objects.requireNonNull(flag.otherwise()));
+    } else if (count instanceof Expr.Call call) {
       long left = number(call.arg(0));
       long right = number(call.arg(1));
       return switch (call.op()) {

@@ -2,6 +2,7 @@ package dev.rowgraft.engine.internal.lower;
 
 import static dev.rowgraft.spi.sql.Exprs.FALSE;
 import static dev.rowgraft.spi.sql.Exprs.TRUE;
+import static dev.rowgraft.spi.sql.Exprs.nullOf;
 import static dev.rowgraft.spi.sql.Exprs.when;
 
 import dev.rowgraft.engine.internal.decide.Choice;
@@ -10,9 +11,11 @@ import dev.rowgraft.engine.internal.program.Step;
 import dev.rowgraft.engine.internal.program.Tally;
 import dev.rowgraft.plan.Mode;
 import dev.rowgraft.plan.Rule;
+import dev.rowgraft.schema.DataType;
 import dev.rowgraft.spi.sql.Expr;
 import dev.rowgraft.spi.sql.Select;
 import dev.rowgraft.spi.sql.Statement;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -30,11 +33,14 @@ record Comparison(Decision decision, SourceRows rows, TargetScan target, Workspa
     boolean replacesKeys = matches && decision.isMode(Mode.REPLACE_KEYS);
     boolean mergeCounts = MergeScope.comparesLater(decision) && !countsFirst;
     VerdictQuery query = new VerdictQuery(decision, rows, target, verdicts, !mergeCounts);
-    workspace.add(
+    Step fill =
         new Step.Execute(
             "compare",
             mergeCounts ? "Find the rows that match" : "Decide what happens to each row",
-            new Statement.CreateScratch(verdicts.table().table(), query.unionAll())));
+            new Statement.CreateScratch(verdicts.table().table(), query.unionAll()));
+    Optional<DirectUpsert> direct = DirectUpsert.of(this, verdicts, source.effective());
+    Expr needed = direct.map(DirectUpsert::needsVerdicts).orElse(TRUE);
+    Workspace.onlyIf(needed, List.of(fill)).forEach(workspace::add);
     Optional<Expr> surplus =
         verdicts.matches().map(found -> found.surplus(verdicts, source.effective()));
     if (surplus.isEmpty() && matches && !replacesKeys) {
@@ -54,20 +60,27 @@ record Comparison(Decision decision, SourceRows rows, TargetScan target, Workspa
     new Pruning(decision, rows, target, workspace).byChanges(verdicts);
     MergeScope scope = new MergeScope(this, verdicts);
     scope.measureSureChanges(mergeCounts);
-    InPlace inPlace = InPlace.measure(decision, verdicts, updated, workspace);
-    workspace.capture("counts", "Count and check the changes", verdicts.table());
+    InPlace inPlace = InPlace.measure(this, "verdict", updatedRowId(verdicts), updated);
+    workspace.captureIf(needed, "counts", "Count and check the changes", verdicts.table());
     surplus.ifPresent(count -> guards.ambiguousMatches(verdicts.matches().orElseThrow(), count));
 
     Tally tally = new Tally(source.read(), inserted, updated, deleted, rejected, mergeCounts);
     KeyedWrites plain = new KeyedWrites(decision, rows, target, verdicts, tally);
     Select written =
         verdicts.rows(query.carried(), verdicts.does(Rule.Then.INSERT, Rule.Then.UPDATE));
+    Write write = write(plain, scope, verdicts, tally, inPlace);
     return new Outline(
-        tally,
-        write(plain, scope, verdicts, tally, inPlace),
+        direct.map(other -> other.countedWith(tally)).orElse(tally),
+        direct.map(other -> other.orElse(write)).orElse(write),
         written,
         matches ? plain.stays() : TRUE,
         verdicts);
+  }
+
+  private static Expr updatedRowId(Verdicts verdicts) {
+    return verdicts.matches().isPresent()
+        ? when(verdicts.does(Rule.Then.UPDATE), verdicts.rowId())
+        : nullOf(DataType.INT64);
   }
 
   private Write write(
@@ -77,7 +90,12 @@ record Comparison(Decision decision, SourceRows rows, TargetScan target, Workspa
     return switch (decision.choice().method()) {
       case MERGE_RULES -> scope.write(tally);
       case MERGE_VERDICTS -> Merges.writeVerdicts(decision, verdicts, target, workspace, changes);
-      case DELETE_INSERT -> inPlace.orDeleteInsert(this, verdicts, plain);
+      case DELETE_INSERT ->
+          Write.of(
+              inPlace.orElse(
+                  () -> verdicts.updates(target),
+                  update -> plain.updateInsert(update).statements(),
+                  plain.deleteInsert().statements()));
       case UPDATE_INSERT -> plain.updateInsert();
       case REWRITE -> plain.rewrite(workspace);
       case INSERT, REPLACE, REPLACE_PARTITIONS -> Write.of(plain.inserts());

@@ -6,7 +6,6 @@ import static dev.rowgraft.spi.sql.Exprs.and;
 import static dev.rowgraft.spi.sql.Exprs.call;
 import static dev.rowgraft.spi.sql.Exprs.compare;
 import static dev.rowgraft.spi.sql.Exprs.number;
-import static dev.rowgraft.spi.sql.Exprs.when;
 
 import dev.rowgraft.engine.internal.decide.Choice;
 import dev.rowgraft.engine.internal.decide.Decision;
@@ -18,35 +17,51 @@ import dev.rowgraft.plan.Strategy;
 import dev.rowgraft.schema.Column;
 import dev.rowgraft.schema.DataType;
 import dev.rowgraft.spi.sql.Expr;
+import dev.rowgraft.spi.sql.Exprs;
 import dev.rowgraft.spi.sql.Op;
-import dev.rowgraft.spi.sql.Relation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Lets {@code auto} update rows where it would delete and insert them. An update costs by the
- * blocks that it touches, and a delete and insert by the rows. They break even where about a
- * quarter of those blocks' rows change.
+ * blocks and columns that it touches, and a delete and insert by the rows. The update is cheaper
+ * where over a quarter of those blocks' rows change, in no more than half of the table's columns.
  *
- * @param pays the condition on slots under which the update is cheaper
+ * @param name what the slots' names start with
+ * @param isDense the condition on slots under which enough of those rows change
  */
-record InPlace(Expr pays) {
+record InPlace(Comparison comparison, String name, Expr isDense) {
   private static final Expr BREAK_EVEN = number(4);
 
-  /** Measures how far the changes spread. The next capture must be over the verdicts. */
-  static InPlace measure(Decision decision, Verdicts verdicts, Expr updated, Workspace workspace) {
-    if (verdicts.matches().isEmpty() || !isAllowed(decision)) {
-      return new InPlace(FALSE);
+  /** The statements of an update and insert, given a say in the step that updates. */
+  interface Updating {
+    List<Step> steps(Function<Step.Execute, Step> update);
+  }
+
+  /**
+   * Measures how far the changes spread, in the next capture.
+   *
+   * @param rowId the number of a row that is updated, and NULL for any other
+   */
+  static InPlace measure(Comparison comparison, String name, Expr rowId, Expr updated) {
+    Decision decision = comparison.decision();
+    if (Exprs.isNull(rowId).equals(TRUE) || !isAllowed(decision)) {
+      return new InPlace(comparison, name, FALSE);
     }
-    Expr rowId = when(verdicts.does(Rule.Then.UPDATE), verdicts.rowId());
     Expr span =
-        workspace.measure(
-            "span",
-            Workspace.minus(
-                call(Op.MAX, DataType.INT64, rowId), call(Op.MIN, DataType.INT64, rowId)));
+        comparison
+            .workspace()
+            .measure(
+                name + "_span",
+                Workspace.minus(
+                    call(Op.MAX, DataType.INT64, rowId), call(Op.MIN, DataType.INT64, rowId)));
     Expr touched = Workspace.plus(span, number(decision.target().info().blockRows()));
     return new InPlace(
+        comparison,
+        name,
         compare(Op.GREATER, call(Op.MULTIPLY, DataType.INT64, updated, BREAK_EVEN), touched));
   }
 
@@ -61,44 +76,41 @@ record InPlace(Expr pays) {
             .noneMatch(decision.target().info()::isIndexed);
   }
 
-  /** The write, once the verdicts are counted. An update sets only the columns that change. */
-  Write orDeleteInsert(Comparison comparison, Verdicts verdicts, KeyedWrites writes) {
-    if (pays.equals(FALSE)) {
-      return writes.deleteInsert();
+  /** The write, once the changes are counted. An update sets only the columns that change. */
+  List<Step> orElse(Supplier<NumberedRows> updates, Updating inPlace, List<Step> deleteInsert) {
+    if (isDense.equals(FALSE)) {
+      return deleteInsert;
     }
-    Map<String, Expr> changes = countChanges(comparison, verdicts);
-    return Write.of(
-        List.of(
-            new Step.Either(
-                pays,
-                Names.option(Strategy.UPDATE_INSERT),
-                "the changed rows lie close together, so updating them in place costs least",
-                writes.updateInsert(update -> new Step.UpdateChanged(update, changes)).statements(),
-                writes.deleteInsert().statements())));
+    Map<String, Expr> changes = countChanges(updates.get());
+    Expr columns =
+        changes.values().stream()
+            .map(count -> Workspace.flag(Workspace.isPositive(count)))
+            .reduce(Workspace.ZERO, Workspace::plus);
+    Expr tooMany = number(comparison.decision().target().writable().size() / 2 + 1);
+    return List.of(
+        new Step.Either(
+            and(isDense, compare(Op.GREATER, tooMany, columns)),
+            Names.option(Strategy.UPDATE_INSERT),
+            "the changes lie close together and in few columns, so updating in place costs least",
+            inPlace.steps(update -> new Step.UpdateChanged(update, changes)),
+            deleteInsert));
   }
 
-  private Map<String, Expr> countChanges(Comparison comparison, Verdicts verdicts) {
-    Effects effects = comparison.decision().effects();
+  private Map<String, Expr> countChanges(NumberedRows updates) {
     Map<String, Expr> changes = new HashMap<>();
-    for (Column column : effects.written(effects.of(Rule.When.MATCHED))) {
-      Expr value = verdicts.values(List.of(column)).get(0).value();
-      // Equal values of these types may still be spelt otherwise, and every strategy takes the new.
-      boolean hasOneForm = column.type().isOrdered() && !column.type().isFloat();
+    for (Column column : updates.columns()) {
+      // Equal JSON values may still be spelt otherwise, and every strategy takes the new.
       Expr differs =
-          hasOneForm ? compare(Op.DISTINCT, comparison.target().column(column), value) : TRUE;
-      changes.put(column.name(), comparison.workspace().count("changes" + changes.size(), differs));
+          column.type().isOrdered()
+              ? compare(Op.DISTINCT, comparison.target().column(column), updates.value(column))
+              : TRUE;
+      changes.put(
+          column.name(), comparison.workspace().count(name + "_changes" + changes.size(), differs));
     }
     comparison
         .workspace()
         .captureIf(
-            pays,
-            "column_counts",
-            "Find the columns that change",
-            new Relation.Join(
-                comparison.target().table(),
-                verdicts.table(),
-                false,
-                and(verdicts.identifies(), verdicts.does(Rule.Then.UPDATE))));
+            isDense, name + "_columns", "Find the columns that change", updates.withStored());
     return changes;
   }
 }

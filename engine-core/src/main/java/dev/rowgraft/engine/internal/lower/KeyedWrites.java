@@ -81,21 +81,24 @@ final class KeyedWrites {
             "Delete matched rows",
             and(target.changing(), verdicts.reaches(DELETE))));
     if (effects.can(MATCHED, UPDATE)) {
-      Statement update =
-          new Statement.Update(
-              target.table(),
-              verdicts.values(effects.written(effects.of(MATCHED))),
-              verdicts.table(),
-              and(verdicts.identifies(), verdicts.does(UPDATE), target.changing()));
+      Step.Execute update =
+          verdicts.matches().isPresent() ? verdicts.updates(target).update() : updateByKey();
       steps.addAll(
-          Workspace.onlyIf(
-              Workspace.isPositive(tally.updated()),
-              List.of(
-                  updating.apply(
-                      new Step.Execute("update", "Update the rows that change", update)))));
+          Workspace.onlyIf(Workspace.isPositive(tally.updated()), List.of(updating.apply(update))));
     }
     steps.addAll(inserts());
     return Write.of(steps);
+  }
+
+  private Step.Execute updateByKey() {
+    return new Step.Execute(
+        "update",
+        "Update the rows that change",
+        new Statement.Update(
+            target.table(),
+            verdicts.values(effects.written(effects.of(MATCHED))),
+            verdicts.table(),
+            and(verdicts.identifies(), verdicts.does(UPDATE), target.changing())));
   }
 
   Write deleteInsert() {

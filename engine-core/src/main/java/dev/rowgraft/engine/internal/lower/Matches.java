@@ -48,6 +48,7 @@ final class Matches {
   private final Workspace workspace;
   private final Expr rowId;
   private final Relation.Table table;
+  private boolean comparesStamps;
 
   private Matches(
       Decision decision, SourceRows stage, TargetScan target, Workspace workspace, Column rowId) {
@@ -153,19 +154,12 @@ final class Matches {
   private Select withUndecided(List<Select.Item> items, Relation pairs, List<Column> columns) {
     List<Select.Item> values = new ArrayList<>(List.of(new Select.Item(listed(), ROW_ID)));
     values.addAll(target.items(columns));
-    Select undecided =
-        Select.of(values)
-            .from(stored())
-            .where(not(new Expr.ColumnRef(ALIAS, DIFFERS, DataType.BOOL)));
+    Select undecided = Select.of(values).from(stored()).where(not(differs()));
     Map<Expr, Expr> moved = new LinkedHashMap<>();
     List<String> names = columns.stream().map(Column::name).toList();
     items.stream()
-        .flatMap(item -> Exprs.walk(item.value()))
-        .filter(
-            part ->
-                part instanceof Expr.ColumnRef column
-                    && target.table().alias().equals(column.alias())
-                    && names.contains(column.name()))
+        .flatMap(item -> Exprs.columnsOf(target.table().alias(), item.value()))
+        .filter(column -> names.contains(column.name()))
         .forEach(column -> moved.put(column, RowShape.under(UNDECIDED, column)));
     return Select.of(
             items.stream()
@@ -179,7 +173,23 @@ final class Matches {
                 compare(Op.EQUAL, foundRowId(), RowShape.under(UNDECIDED, listed()))));
   }
 
-  private Expr listed() {
+  /** The probe's table. */
+  Relation.Table table() {
+    return table;
+  }
+
+  /** The same under the target's alias, so that the plan's keys match it with the source. */
+  Relation.Table asTarget() {
+    return new Relation.Table(table.table(), target.table().alias());
+  }
+
+  /** Whether the probe has found that a row of its table changes. Only after {@link #find}. */
+  Expr differs() {
+    return comparesStamps ? new Expr.ColumnRef(ALIAS, DIFFERS, DataType.BOOL) : FALSE;
+  }
+
+  /** The number of a row of the probe's table. */
+  Expr listed() {
     return new Expr.ColumnRef(ALIAS, ROW_ID, DataType.INT64);
   }
 
@@ -199,7 +209,8 @@ final class Matches {
   private void probe(List<Column> columns, Expr differs) {
     List<Select.Item> items = new ArrayList<>(List.of(new Select.Item(rowId, ROW_ID)));
     items.addAll(target.items(columns));
-    if (!differs.equals(FALSE)) {
+    comparesStamps = !differs.equals(FALSE);
+    if (comparesStamps) {
       items.add(new Select.Item(differs, DIFFERS));
     }
     Select pairs =

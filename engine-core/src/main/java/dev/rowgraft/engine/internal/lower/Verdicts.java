@@ -199,6 +199,18 @@ final class Verdicts {
     return columns.stream().map(column -> new Item(column(ALIAS, column), column.name())).toList();
   }
 
+  /** The new values of the matched rows that are updated. Only with {@link #matches}. */
+  NumberedRows updates(TargetScan target) {
+    List<Column> columns = decision.effects().written(decision.effects().of(Rule.When.MATCHED));
+    List<Item> items = new ArrayList<>(List.of(new Item(rowId(), Matches.ROW_ID)));
+    items.addAll(values(columns));
+    return new NumberedRows(
+        target.table(),
+        matches.orElseThrow().rowId(),
+        columns,
+        Select.of(items).from(table).where(does(Rule.Then.UPDATE)));
+  }
+
   Select rows(List<Column> columns, Expr condition) {
     return Select.of(values(columns)).from(table).where(condition);
   }

@@ -2,10 +2,13 @@ package dev.rowgraft.it.duckdb;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.rowgraft.engine.Engine;
 import dev.rowgraft.engine.RunListener;
 import dev.rowgraft.engine.RunOptions;
+import dev.rowgraft.error.RefusedException;
 import dev.rowgraft.plan.SchemaPolicy;
 import dev.rowgraft.plan.Strategy;
 import dev.rowgraft.report.Counts;
@@ -19,11 +22,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs that find, compare and write rows by their numbers, inside one transaction. */
 class NumberedRowsTest extends InMemoryDatabase {
   private static final String TABLE =
-      "SELECT n AS id, n AS code, 'old' AS note, TIMESTAMP '2024-01-01' AS \"at\" FROM range(200000) r(n)";
+      "SELECT n AS id, n::DOUBLE AS code, 'old' AS note, TIMESTAMP '2024-01-01' AS \"at\" FROM range(200000) r(n)";
 
   private RunReport upsert(String batch) {
     sql("CREATE TABLE src AS " + batch);
@@ -49,7 +54,9 @@ class NumberedRowsTest extends InMemoryDatabase {
             .findFirst()
             .orElseThrow()
             .sql();
-    assertEquals(List.of(true, false), List.of(update.contains("note"), update.contains("code")));
+    String set = update.substring(0, update.indexOf("FROM"));
+    assertEquals(List.of(true, false), List.of(set.contains("note"), set.contains("code")));
+    assertTrue(update.contains("ORDER BY 1"), update);
   }
 
   @Test
@@ -57,6 +64,40 @@ class NumberedRowsTest extends InMemoryDatabase {
     sql("CREATE TABLE tgt AS " + TABLE + " LIMIT 50000");
     RunReport report = upsert("SELECT * REPLACE ('new' AS note, nullif(code, 7) AS code) FROM tgt");
     assertEquals(Optional.of("update-insert"), report.strategy());
+  }
+
+  @Test
+  void changesInMostColumnsAreDeletedAndInserted() {
+    sql("CREATE TABLE tgt AS " + TABLE + " LIMIT 50000");
+    RunReport report =
+        upsert(
+            "SELECT id, -code AS code, 'new' AS note, \"at\" + INTERVAL 1 DAY AS \"at\" FROM tgt");
+    assertEquals(Optional.of("delete-insert"), report.strategy());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, update-insert", "50, delete-insert"})
+  void rowsWhoseTimesHaveAllMovedNeedNoVerdicts(int step, String strategy) {
+    sql("CREATE TABLE tgt AS " + TABLE + " LIMIT 50000");
+    RunReport report =
+        upsert(
+            "SELECT * REPLACE (id + 10000 AS id, code + 10000 AS code, \"at\" + INTERVAL 1 DAY AS \"at\")"
+                + " FROM tgt WHERE id % "
+                + step
+                + " = 0 ORDER BY hash(id)");
+    assertEquals(Optional.of(strategy), report.strategy());
+    assertEquals(Counts.of(50_000 / step, 10_000 / step, 40_000 / step, 0, 0), report.counts());
+    assertFalse(report.statements().stream().anyMatch(sent -> sent.sql().contains("_rg_verdict")));
+  }
+
+  @Test
+  void aKeyThatTheTableHoldsTwiceIsRefusedAlthoughEveryTimeHasMoved() {
+    sql("CREATE TABLE tgt AS SELECT * REPLACE (0::BIGINT AS id) FROM (" + TABLE + ") LIMIT 2");
+    RefusedException refusal =
+        assertThrows(
+            RefusedException.class,
+            () -> upsert("SELECT * REPLACE (TIMESTAMP '2025-01-01' AS \"at\") FROM tgt LIMIT 1"));
+    assertTrue(refusal.getMessage().contains("more than once"), refusal.getMessage());
   }
 
   @Test
@@ -94,7 +135,7 @@ class NumberedRowsTest extends InMemoryDatabase {
             + TABLE
             + " LIMIT 1; CREATE TABLE src AS SELECT 0 AS id, TIMESTAMP '2025-01-01' AS \"at\"");
     engine.run(plan().keys("id").build());
-    assertEquals(List.of("0|0|old|2025-01-01T00:00"), rows("FROM tgt"));
+    assertEquals(List.of("0|0.0|old|2025-01-01T00:00"), rows("FROM tgt"));
   }
 
   @Test
