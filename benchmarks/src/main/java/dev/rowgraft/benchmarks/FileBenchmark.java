@@ -18,7 +18,7 @@ final class FileBenchmark {
   private static final String OFFLINE =
       ";autoinstall_known_extensions=false;autoload_known_extensions=false";
 
-  /** A table of twice the batch's rows. Half of the batch changes rows from all over it. */
+  /** A table of twice the batch's rows. */
   private static final String TABLES =
       """
       CREATE TEMP MACRO order_of(n, changed) AS {
@@ -31,12 +31,32 @@ final class FileBenchmark {
       CREATE TABLE orders AS SELECT unnest(order_of(n, 0)) FROM range(2 * %1$d) r(n);
       """;
 
-  private static final String BATCH =
-      """
-      CREATE TABLE batch AS SELECT unnest(order_of(if(n < %1$d / 2, n * 4, n + 3 * %1$d // 2), 1))
-        FROM range(%1$d) r(n) ORDER BY hash(n, 8);
-      CREATE VIEW expected AS FROM orders ANTI JOIN batch USING (id) UNION ALL FROM batch
-      """;
+  /** Half of a batch's rows are new. Its kinds differ in the other half. */
+  private enum Updates {
+    SCATTERED(
+        "three columns of every fourth row",
+        "order_of(if(n < %1$d / 2, n * 4, n + 3 * %1$d // 2), 1)"),
+    RECENT(
+        "every column of the newest rows",
+        "struct_update(order_of(n + 5 * %1$d, 1), id := n + 3 * %1$d // 2)");
+
+    private final String title;
+    private final String row;
+
+    Updates(String title, String row) {
+      this.title = title;
+      this.row = row;
+    }
+
+    String batch() {
+      return "CREATE TABLE batch AS SELECT unnest("
+          + row
+          + ") FROM range(%1$d) r(n) ORDER BY hash(n, 8);"
+          + " CREATE VIEW expected AS FROM orders ANTI JOIN batch USING (id) UNION ALL FROM batch";
+    }
+  }
+
+  private record Load(int rows, Updates updates) {}
 
   private static final String COLUMNS =
       "columns = {id: 'BIGINT', day: 'DATE', customer: 'INT', weight: 'DOUBLE', gift: 'BOOLEAN', amount: 'DECIMAL(12,2)',"
@@ -81,7 +101,7 @@ final class FileBenchmark {
   private final Lab lab;
   private final Path folder;
   private final Launcher launcher;
-  private final Map<Integer, String> expected = new HashMap<>();
+  private final Map<Load, String> expected = new HashMap<>();
 
   private FileBenchmark(Lab lab) throws IOException {
     this.lab = lab;
@@ -89,21 +109,24 @@ final class FileBenchmark {
     launcher = Launcher.built(folder);
   }
 
-  static void run(Lab lab) {
+  static FileBenchmark in(Lab lab) {
     try {
-      FileBenchmark benchmark = new FileBenchmark(lab);
-      benchmark.againstDuckDb();
-      System.out.println();
-      benchmark.growth();
+      return new FileBenchmark(lab);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private void againstDuckDb() {
-    Lab.header("File", "CPU, s", "DuckDB's, s", "CPU over DuckDB's", "Wall time over DuckDB's");
-    for (Kind kind : KINDS) {
-      Path file = written(kind, ROWS, false);
+  void againstDuckDb() {
+    Lab.header(
+        "File", "Updates", "CPU, s", "DuckDB's, s", "CPU over DuckDB's", "Wall time over DuckDB's");
+    againstDuckDb(new Load(ROWS, Updates.SCATTERED), KINDS);
+    againstDuckDb(new Load(ROWS, Updates.RECENT), KINDS.subList(0, 3));
+  }
+
+  private void againstDuckDb(Load load, List<Kind> kinds) {
+    for (Kind kind : kinds) {
+      Path file = written(kind, load, false);
       String sql =
           ("BEGIN; CREATE TEMP TABLE s AS FROM %s; DELETE FROM orders WHERE id IN (SELECT id FROM s);"
                   + " INSERT INTO orders FROM s; COMMIT; SELECT 1")
@@ -111,11 +134,12 @@ final class FileBenchmark {
       List<Cost> ours = new ArrayList<>();
       List<Cost> bare = new ArrayList<>();
       for (int round = 0; round < Lab.rounds(3); round++) {
-        bare.add(measure(ROWS, url -> launcher.bare(url + OFFLINE, sql)));
-        ours.add(update(ROWS, file));
+        bare.add(measure(load, url -> launcher.bare(url + OFFLINE, sql)));
+        ours.add(update(load, file));
       }
       Lab.row(
           kind.title(),
+          load.updates().title,
           Cost.median(cpu(ours)),
           Cost.median(cpu(bare)),
           Cost.medianRatio(cpu(ours), cpu(bare)),
@@ -125,7 +149,7 @@ final class FileBenchmark {
     }
   }
 
-  private void growth() {
+  void growth() {
     Lab.header(
         "File", "CPU of 1M rows over 100k", "Of 2,000 files over 200", "CPU of 2,000 files, s");
     // The first three stand for the ways in which files are surveyed, and the last for the parsers.
@@ -133,8 +157,9 @@ final class FileBenchmark {
       List<List<Double>> costs = new ArrayList<>();
       for (boolean many : List.of(false, true)) {
         for (int rows : List.of(ROWS, ROWS / 10)) {
-          Path files = written(kind, rows, many);
-          costs.add(cpu(Stream.generate(() -> update(rows, files)).limit(Lab.rounds(1)).toList()));
+          Load load = new Load(rows, Updates.SCATTERED);
+          Path files = written(kind, load, many);
+          costs.add(cpu(Stream.generate(() -> update(load, files)).limit(Lab.rounds(1)).toList()));
         }
       }
       Lab.row(
@@ -149,13 +174,14 @@ final class FileBenchmark {
     return costs.stream().map(Cost::cpuSeconds).toList();
   }
 
-  private Path withBatch(int rows) {
-    return lab.database((TABLES + BATCH).formatted(rows));
+  private Path withBatch(Load load) {
+    return lab.database((TABLES + load.updates().batch()).formatted(load.rows()));
   }
 
   /** The batch as one file, or as a folder of small ones. */
-  private Path written(Kind kind, int rows, boolean many) {
-    Path path = folder.resolve(rows + (many ? "-" : ".") + kind.ending());
+  private Path written(Kind kind, Load load, boolean many) {
+    int rows = load.rows();
+    Path path = folder.resolve(load.updates().name() + rows + (many ? "-" : ".") + kind.ending());
     String one = "COPY (%s) TO %s (%s);";
     if (!Files.exists(path) && many) {
       StringBuilder sql = new StringBuilder();
@@ -168,17 +194,17 @@ final class FileBenchmark {
                 kind.options()));
       }
       if (path.toFile().mkdir()) {
-        Lab.execute(withBatch(rows), sql.toString());
+        Lab.execute(withBatch(load), sql.toString());
       }
     } else if (!Files.exists(path)) {
-      Lab.execute(withBatch(rows), one.formatted(kind.query(), Lab.literal(path), kind.options()));
+      Lab.execute(withBatch(load), one.formatted(kind.query(), Lab.literal(path), kind.options()));
     }
     return path;
   }
 
-  private Cost update(int rows, Path files) {
+  private Cost update(Load load, Path files) {
     return measure(
-        rows,
+        load,
         url ->
             List.of(
                 "env",
@@ -194,11 +220,11 @@ final class FileBenchmark {
                 url));
   }
 
-  private Cost measure(int rows, Function<String, List<String>> command) {
-    Path trial = lab.fresh(lab.database(TABLES.formatted(rows)));
+  private Cost measure(Load load, Function<String, List<String>> command) {
+    Path trial = lab.fresh(lab.database(TABLES.formatted(load.rows())));
     Cost cost = Child.run(command.apply("jdbc:duckdb:" + trial), Launcher.JDK).cost();
     Lab.requireEqual(
-        expected.computeIfAbsent(rows, unused -> Lab.fingerprint(withBatch(rows), "expected")),
+        expected.computeIfAbsent(load, unused -> Lab.fingerprint(withBatch(load), "expected")),
         Lab.fingerprint(trial, "orders"),
         "the upsert");
     return cost;

@@ -16,7 +16,8 @@ public final class Main {
     known.put("batches", BatchBenchmark::run);
     known.put("growth", GrowthBenchmark::run);
     known.put("reads", ReadBenchmark::run);
-    known.put("files", FileBenchmark::run);
+    known.put("files", lab -> FileBenchmark.in(lab).againstDuckDb());
+    known.put("file-growth", lab -> FileBenchmark.in(lab).growth());
     known.put("feeds", FeedBenchmark::run);
     known.put("hot-key", HotKeyBenchmark::run);
     known.put("migration", MigrationBenchmark::run);

@@ -53,8 +53,8 @@ public record PlainFile(Path path, long rows, Form form) {
   /**
    * A column or a key of a file.
    *
-   * @param type one that holds its values as they are spelled, and that the rows' column holds. A
-   *     datetime for a timestamp is in UTC.
+   * @param type one that holds its values as they are spelled, each of which the rows' column
+   *     holds. A datetime for a timestamp is in UTC.
    * @param column its place in a row, or -1 if it is not read
    * @param nullTexts the cells that mean NULL
    */

@@ -11,13 +11,16 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import org.apache.commons.io.IOUtils;
 
 /** Finds a delimited file's separator. */
 final class CsvLayout {
   private static final String DELIMITERS = ",;\t|";
+
+  /** A first line such as {@code sep=;}. */
   private static final Pattern EXCEL_HINT = Pattern.compile("(?i)\"?sep=([^\"\r\n])\"?[\r\n]");
-  private static final int EXCEL_HINT_LENGTH = 8;
+
+  private static final int HEAD_LENGTH = 1 << 16;
 
   private final TextFile text;
   private final Options options;
@@ -30,22 +33,28 @@ final class CsvLayout {
   }
 
   CsvSample detect() {
-    Character hint = excelHint();
+    String head = head();
+    Matcher excel = EXCEL_HINT.matcher(head);
+    Character hint = excel.lookingAt() ? excel.group(1).charAt(0) : null;
     Character delimiter = options.delimiter != null ? options.delimiter : hint;
     int skip = Objects.requireNonNullElse(options.skip, hint == null ? 0 : 1);
-    return delimiter != null ? sample(delimiter, skip) : best(text.file().format(), skip);
+    return delimiter != null ? sample(delimiter, skip) : best(text.file().format(), skip, head);
   }
 
-  private CsvSample best(Format format, int skip) {
+  private CsvSample best(Format format, int skip, String head) {
     List<CsvSample> samples =
         DELIMITERS
             .chars()
+            // A folder of small files would spend most of its time on these tries.
+            .filter(delimiter -> head.length() == HEAD_LENGTH || head.indexOf(delimiter) >= 0)
             .mapToObj(delimiter -> sample((char) delimiter, skip))
             .filter(CsvSample::isSplit)
             .toList();
     if (samples.isEmpty()) {
       char usual = Objects.equals(options.decimalSeparator, ',') ? ';' : ',';
       return sample(format == Format.TSV ? '\t' : usual, skip);
+    } else if (samples.size() == 1) {
+      return samples.get(0);
     }
     Comparator<CsvSample> fit =
         Comparator.<CsvSample, Boolean>comparing(
@@ -83,13 +92,10 @@ final class CsvLayout {
     return plain.isSpaced() ? cut.apply(true) : plain;
   }
 
-  /** The separator that a first line such as {@code sep=;} names. */
-  private @Nullable Character excelHint() {
+  private String head() {
     try (BufferedReader reader = text.open()) {
-      char[] head = new char[EXCEL_HINT_LENGTH];
-      int length = Math.max(0, reader.read(head));
-      Matcher hint = EXCEL_HINT.matcher(new String(head, 0, length));
-      return hint.lookingAt() ? hint.group(1).charAt(0) : null;
+      char[] head = new char[HEAD_LENGTH];
+      return new String(head, 0, IOUtils.read(reader, head));
     } catch (IOException e) {
       throw text.unreadable(e);
     }

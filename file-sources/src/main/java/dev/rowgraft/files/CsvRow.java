@@ -1,5 +1,6 @@
 package dev.rowgraft.files;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -30,10 +31,12 @@ record CsvRow(long line, List<@Nullable Object> cells, boolean isBlank) {
   }
 
   List<String> filled() {
-    return IntStream.range(0, cells.size())
-        .mapToObj(this::text)
-        .filter(text -> !text.isEmpty())
-        .toList();
+    List<String> texts = new ArrayList<>(cells.size());
+    for (int i = 0; i < cells.size(); i++) {
+      texts.add(text(i));
+    }
+    texts.removeIf(String::isEmpty);
+    return texts;
   }
 
   /** The position of the first cell that holds something; 0 if none does. */

@@ -212,6 +212,9 @@ final class CsvSample {
 
   private boolean followsBlank(int index) {
     CsvRow previous = rows.get(index - 1);
+    if (rows.get(index).line() == previous.line() + 1) {
+      return false;
+    }
     long lineBreaks = previous.filled().stream().mapToLong(text -> text.lines().count() - 1).sum();
     return rows.get(index).line() > previous.line() + lineBreaks + 1;
   }

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class DateText {
   private static final List<String> MONTHS =
       Arrays.stream(Month.values()).map(Month::name).toList();
+  private static final List<String> SHORT_MONTHS =
+      MONTHS.stream().map(name -> name.substring(0, 3)).toList();
   private static final Pattern SHORT_YEAR =
       Pattern.compile(
           "(?i)(\\d\\d?/\\d\\d?/|\\d\\d([-.])\\d\\d\\2|\\d\\d?[- ](jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[- ])\\d\\d( \\d\\d?:\\d\\d.{0,20})?");
@@ -151,10 +153,10 @@ final class DateText {
 
   private static int monthName(Cursor cursor) {
     for (int month = 1; month <= MONTHS.size(); month++) {
-      String name = MONTHS.get(month - 1);
-      if (cursor.take(name)
-          || (month == 9 && cursor.take("SEPT"))
-          || cursor.take(name.substring(0, 3))) {
+      if (cursor.take(SHORT_MONTHS.get(month - 1))) {
+        if (!cursor.take(MONTHS.get(month - 1).substring(3)) && month == 9) {
+          cursor.take("T");
+        }
         cursor.take('.');
         return month;
       }

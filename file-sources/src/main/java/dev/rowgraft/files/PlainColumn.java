@@ -16,7 +16,9 @@ final class PlainColumn {
   /** The digits that a reader keeps if it takes a JSON number by way of a float. */
   private static final int DOUBLE_DIGITS = 15;
 
+  private static final int LONG_DIGITS = 18;
   private static final int MOST_NULL_TEXTS = 20;
+  private static final int SLOT_BITS = 8;
 
   /** How a value is written. */
   enum Cell {
@@ -48,8 +50,12 @@ final class PlainColumn {
 
   private final Set<String> nullTexts = new HashSet<>();
 
-  /** The shapes that the profile has seen, by their hash. One that is pushed out is shown again. */
-  private int[] shown = new int[64];
+  /**
+   * The shapes that the profile has seen, by their hash. Those that find no room are shown again.
+   */
+  private int[] shown = new int[1 << SLOT_BITS];
+
+  private int room = shown.length / 2;
 
   /** No text of up to this many bytes can tell the profile anything. */
   private int harmless;
@@ -153,7 +159,10 @@ final class PlainColumn {
 
   private boolean isNew(int shape, Cell cell) {
     int key = cell == Cell.TOKEN ? ~shape : shape;
-    int slot = (key * 0x9e3779b1) >>> 26;
+    int slot = (key * 0x9e3779b1) >>> (Integer.SIZE - SLOT_BITS);
+    while (shown[slot] != key && shown[slot] != 0) {
+      slot = (slot + 1) & (shown.length - 1);
+    }
     return shown[slot] != key && remember(shape, key, slot);
   }
 
@@ -167,7 +176,10 @@ final class PlainColumn {
         (shape & (PlainValue.FRACTION | PlainValue.COMMA)) != 0
             && PlainValue.wholeDigits(shape) + PlainValue.decimals(shape) > DOUBLE_DIGITS;
     boolean floats = wanted != null && wanted.isFloat();
-    if ((shape & alike) != 0 && (shape & PlainValue.SINGULAR) == 0 && (floats || !longFraction)) {
+    boolean tellsAll =
+        (shape & alike) != 0 && (shape & PlainValue.SINGULAR) == 0 && (floats || !longFraction);
+    if (tellsAll && room > 0) {
+      room--;
       shown[slot] = key;
     }
     return true;
@@ -232,13 +244,15 @@ final class PlainColumn {
     } else if (kindsOf(type) == 0 || (kinds & ~kindsOf(type)) != 0) {
       return Optional.empty();
     }
-    int digits = Math.max(1, wholeDigits + decimals);
+    int digits = wholeDigits + decimals;
+    // Only a few precisions are used, so that files of one export have one form.
+    int precision = anyToken ? DOUBLE_DIGITS : digits <= LONG_DIGITS ? LONG_DIGITS : 38;
     boolean offsets = (kinds & PlainValue.OFFSET) != 0;
     return switch (type.kind()) {
       case DECIMAL ->
-          digits > (anyToken ? DOUBLE_DIGITS : 38)
+          digits > precision
               ? Optional.empty()
-              : Optional.of(DataType.decimal(digits, decimals));
+              : Optional.of(DataType.decimal(precision, decimals));
       case FLOAT32 -> Optional.of(type).filter(unused -> !anyToken);
       case DATETIME, TIMESTAMP ->
           Optional.of(offsets ? DataType.TIMESTAMP : DataType.DATETIME)
