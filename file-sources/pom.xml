@@ -54,6 +54,11 @@
       <version>1.1.10.12</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-format-structures</artifactId>
+      <version>1.18.2</version>
+    </dependency>
     <!-- Reads Parquet. A program that reads no Parquet can exclude it. -->
     <dependency>
       <groupId>org.duckdb</groupId>

@@ -154,9 +154,12 @@ final class DataFile implements SourceFile {
   }
 
   Unpacked unpacked() throws IOException {
-    if (!isGzipped() && hasPlainPath()) {
-      return new Unpacked(location.toAbsolutePath(), false);
-    }
+    return !isGzipped() && hasPlainPath()
+        ? new Unpacked(location.toAbsolutePath(), false)
+        : copied();
+  }
+
+  Unpacked copied() throws IOException {
     Unpacked copy = new Unpacked(Files.createTempFile("rowgraft", ".tmp").toAbsolutePath(), true);
     try (InputStream in = bytes();
         OutputStream out = Files.newOutputStream(copy.path())) {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,14 +23,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A Parquet file, as DuckDB reads it. */
 final class ParquetTable implements FileTable.Typed {
-  /** DuckDB reads a wider decimal as a float. */
-  private static final int MOST_DIGITS = 38;
 
   private final DataFile file;
   private final EmbeddedDuckDb duckDb;
   private final List<String> names = new ArrayList<>();
   private final List<ParquetType> stored = new ArrayList<>();
   private final List<DataType> types = new ArrayList<>();
+
+  /** For each column, the type of each of its leaves that is one of the {@link WideDecimals}. */
+  private final List<List<Optional<DataType>>> leaves = new ArrayList<>();
+
+  private boolean hasWideDecimals;
   private long count;
   private boolean inPlace;
 
@@ -37,12 +41,16 @@ final class ParquetTable implements FileTable.Typed {
     this.file = file;
     this.duckDb = duckDb;
     try (DataFile.Unpacked content = file.unpacked()) {
-      inPlace = !content.isCopy();
       readNames(content.path(), isUsed);
+    } catch (IOException | SQLException e) {
+      throw unreadable(e);
+    }
+    try (DataFile.Unpacked content = readable()) {
+      inPlace = !content.isCopy();
       duckDb.query(
           file,
           "DESCRIBE " + from(content.path()),
-          row -> stored.add(type(names.get(stored.size()), row.getString("column_type"), isUsed)));
+          row -> stored.add(type(stored.size(), row.getString("column_type"), isUsed)));
       duckDb.query(
           file,
           "SELECT %s, count(*) %s"
@@ -54,30 +62,64 @@ final class ParquetTable implements FileTable.Typed {
     }
   }
 
+  private DataFile.Unpacked readable() throws IOException {
+    if (!hasWideDecimals) {
+      return file.unpacked();
+    }
+    DataFile.Unpacked copy = file.copied();
+    try {
+      WideDecimals.unmark(copy.path());
+      return copy;
+    } catch (IOException e) {
+      copy.close();
+      throw e;
+    }
+  }
+
   /** The schema lists a tree from the top, and its names are not yet made distinct. */
   private void readNames(Path path, Predicate<String> isUsed) throws SQLException {
     int[] leftInColumn = {0};
     duckDb.query(
         file,
-        "SELECT name, num_children, precision FROM parquet_schema(%s) OFFSET 1"
+        "SELECT name, num_children, precision, scale FROM parquet_schema(%s) OFFSET 1"
             .formatted(EmbeddedDuckDb.literal(path)),
         row -> {
           if (leftInColumn[0] == 0) {
             String name = Cursor.trim(row.getString(1));
             names.add(name.isEmpty() ? "column" + (names.size() + 1) : name);
+            leaves.add(new ArrayList<>());
             leftInColumn[0] = 1;
           }
           leftInColumn[0] += row.getInt(2) - 1;
           String column = names.get(names.size() - 1);
-          if (row.getInt(3) > MOST_DIGITS && isUsed.test(column)) {
-            throw unportable(column, "a decimal of more than " + MOST_DIGITS + " digits");
+          boolean wide = row.getInt(3) > WideDecimals.MOST_DIGITS && isUsed.test(column);
+          hasWideDecimals |= wide;
+          if (row.getInt(2) == 0) {
+            leaves
+                .get(leaves.size() - 1)
+                .add(
+                    wide
+                        ? Optional.of(decimal(column, row.getInt(3), row.getInt(4)))
+                        : Optional.empty());
           }
         });
   }
 
-  private ParquetType type(String column, String duckDbType, Predicate<String> isUsed) {
+  private DataType decimal(String column, int precision, int scale) {
     try {
-      return ParquetType.parse(isUsed.test(column) ? duckDbType : ParquetType.NONE);
+      return DataType.decimal(precision, scale);
+    } catch (IllegalArgumentException e) {
+      throw unportable(column, "a decimal of " + precision + " digits");
+    }
+  }
+
+  private ParquetType type(int position, String duckDbType, Predicate<String> isUsed) {
+    String column = names.get(position);
+    Iterator<Optional<DataType>> decimals = leaves.get(position).iterator();
+    try {
+      return ParquetType.parse(
+          isUsed.test(column) ? duckDbType : ParquetType.NONE,
+          () -> decimals.hasNext() ? decimals.next() : Optional.empty());
     } catch (IllegalArgumentException e) {
       throw unportable(column, duckDbType);
     }
@@ -145,7 +187,7 @@ final class ParquetTable implements FileTable.Typed {
   @Override
   public void scan(ObjLongConsumer<@Nullable Object[]> visitor) {
     long[] number = {0};
-    try (DataFile.Unpacked content = file.unpacked()) {
+    try (DataFile.Unpacked content = readable()) {
       duckDb.streamResults(file);
       duckDb.query(
           file,

@@ -3,6 +3,8 @@ package dev.rowgraft.files;
 import dev.rowgraft.internal.Names;
 import dev.rowgraft.schema.Column;
 import dev.rowgraft.schema.DataType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -17,8 +19,10 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -104,12 +108,37 @@ final class ParquetType {
   /**
    * Reads DuckDB's spelling of a type.
    *
+   * @param decimals gives, for each leaf in turn, the decimal type for which its bytes stand
    * @throws IllegalArgumentException if it has no portable counterpart
    */
-  static ParquetType parse(String name) {
+  static ParquetType parse(String name, Supplier<Optional<DataType>> decimals) {
     if (name.endsWith("[]")) {
-      return array(parse(name.substring(0, name.length() - 2)), UnaryOperator.identity());
-    } else if (name.replace("\"", "").equals(INT96)) {
+      return array(parse(name.substring(0, name.length() - 2), decimals), UnaryOperator.identity());
+    } else if (name.startsWith("MAP(")) {
+      List<String> parts = parts(name);
+      ParquetType entries =
+          array(
+              struct(List.of("key " + parts.get(0), "value " + parts.get(1)), decimals),
+              map -> "map_entries(" + map + ")");
+      entries.plain = false;
+      return entries;
+    } else if (name.startsWith("STRUCT(") && !name.replace("\"", "").equals(INT96)) {
+      return struct(parts(name), decimals);
+    }
+    return decimals.get().map(ParquetType::fromBytes).orElseGet(() -> single(name));
+  }
+
+  private static ParquetType fromBytes(DataType decimal) {
+    return leaf(
+        decimal,
+        "hex(%s)",
+        "0",
+        hex ->
+            new BigDecimal(new BigInteger(HexFormat.of().parseHex((String) hex)), decimal.scale()));
+  }
+
+  private static ParquetType single(String name) {
+    if (name.replace("\"", "").equals(INT96)) {
       ParquetType instant =
           leaf(
               DataType.TIMESTAMP,
@@ -124,14 +153,6 @@ final class ParquetType {
               });
       instant.int96 = true;
       return instant;
-    } else if (name.startsWith("MAP(")) {
-      List<String> parts = parts(name);
-      ParquetType entries =
-          array(
-              struct(List.of("key " + parts.get(0), "value " + parts.get(1))),
-              map -> "map_entries(" + map + ")");
-      entries.plain = false;
-      return entries;
     } else if (name.startsWith("GEOMETRY")) {
       ParquetType shape =
           leaf(
@@ -142,7 +163,7 @@ final class ParquetType {
       shape.plain = false;
       return shape;
     }
-    return name.startsWith("STRUCT(") ? struct(parts(name)) : scalar(name);
+    return scalar(name);
   }
 
   private static ParquetType scalar(String name) {
@@ -229,7 +250,8 @@ final class ParquetType {
         .holding(List.of(element));
   }
 
-  private static ParquetType struct(List<String> declarations) {
+  private static ParquetType struct(
+      List<String> declarations, Supplier<Optional<DataType>> decimals) {
     List<Column> columns = new ArrayList<>();
     List<ParquetType> fields = new ArrayList<>();
     for (String declaration : declarations) {
@@ -239,7 +261,7 @@ final class ParquetType {
               .results()
               .findFirst()
               .orElseThrow(IllegalArgumentException::new);
-      fields.add(parse(field.group(3)));
+      fields.add(parse(field.group(3), decimals));
       String name = field.group(1) == null ? field.group(2) : field.group(1).replace("\"\"", "\"");
       columns.add(Column.of(name, fields.get(columns.size()).type));
     }

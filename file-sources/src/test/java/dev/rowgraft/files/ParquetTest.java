@@ -33,6 +33,20 @@ class ParquetTest extends FileFixture {
   private static final String INT96 =
       "UEFSMRUAFSQVJCwVAhUAFQYVBhwAAAACAAAAAgEV/6ikCwoAAJiKJQAVBBksNQAYBnNjaGVtYRUCABUGJQIYAXQAFgIZHBkcJgAcFQYZJQYAGRgBdBUAFgIWShZKJghJHBUAFQAVAgA8KQYZJgACAAAAFkoWAiYIFkoAKCBwYXJxdWV0LWNwcC1hcnJvdyB2ZXJzaW9uIDI1LjAuMRkcHAAAAHoAAABQQVIx";
 
+  /** From pyarrow: n decimal(76,38), and s struct of b bytes and l list of decimal(40,1). */
+  private static final String WIDE_DECIMALS =
+      "UEFSMRUAFUwVTCwVBBUAFQYVBhwAAAACAAAAAwH9RUJj4pfNTvy+a8l2Js8D+YZaDDzJt9f7ZtB//////xUAFRgVGCwVBBUAFQYVBhwAAAADAAAAAwIAAQAAAAEVABU+FT4sFQQVABUGFQYcAAAAAgAAAAQABAAAAAMEAAAAAAAAAAAAAAAAAAAAAAAADxUEGXw1ABgGc2NoZW1hFQQAFQ4VQBUCGAFuJQoVTBWYASxcFUwVmAEAAAA1AhgBcxUEABUMJQIYAWIANQIYAWwVAhUGTDwAAAA1BBgEbGlzdBUCABUOFSIVAhgHZWxlbWVudCUKFQIVUCxcFQIVUAAAABYEGRwZPCYAHBUOGSUGABkYAW4VABYEFnIWciYISRwVABUAFQIAPCkGGSYCAgAAACYAHBUMGSUGABkoAXMBYhUAFgQWPhY+JnpJHBUAFQAVAgA8FgIZBhk2AgACAAAAJgAcFQ4ZJQYAGUgBcwFsBGxpc3QHZWxlbWVudBUAFgQWZBZkJrgBSRwVABUAFQIAPCkmBAAZVgIAAAACAAAAFpQCFgQmCBaUAgAoIHBhcnF1ZXQtY3BwLWFycm93IHZlcnNpb24gMjUuMC4xGTwcAAAcAAAcAAAASQEAAFBBUjE=";
+
+  @Test
+  void keepsEveryDigitOfADecimalThatDuckDbCannotHold() {
+    FileSource wide = file("t.parquet", Base64.getDecoder().decode(WIDE_DECIMALS));
+    assertThat(readBothWays(wide))
+        .startsWith(
+            "n decimal(76,38), s struct<b bytes, l array<decimal(40,1)>>"
+                + " | -12345678901234567890123456789012345678.00000000000000000000000000000000000001~{b=")
+        .endsWith(", l=[1.5]} | null~null");
+  }
+
   private FileSource parquet(String select, String options) throws SQLException {
     return parquet("t.parquet", select, options);
   }
