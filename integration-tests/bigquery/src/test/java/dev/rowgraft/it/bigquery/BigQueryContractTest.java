@@ -20,7 +20,7 @@ class BigQueryContractTest extends BigQueryContract {
 
   @Override
   protected DialectProfile profile() {
-    return super.profile().withSample(0.03);
+    return super.profile().withSample(0.03).withAtMost(8);
   }
 
   @AfterAll

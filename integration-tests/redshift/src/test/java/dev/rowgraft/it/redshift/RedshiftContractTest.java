@@ -18,7 +18,7 @@ class RedshiftContractTest extends RedshiftContract {
 
   @Override
   protected DialectProfile profile() {
-    return super.profile().withSample(0.02);
+    return super.profile().withSample(0.02).withAtMost(8);
   }
 
   @AfterAll

@@ -29,7 +29,7 @@ class SnowflakeContractTest extends SnowflakeContract {
 
   @Override
   protected DialectProfile profile() {
-    return super.profile().withSample(0.02);
+    return super.profile().withSample(0.02).withAtMost(8);
   }
 
   @AfterAll

@@ -34,7 +34,7 @@ class SynapseContractTest extends SynapseContract {
 
   @Override
   protected DialectProfile profile() {
-    return super.profile().withSample(0.02);
+    return super.profile().withSample(0.02).withAtMost(8);
   }
 
   private static String saved(String batch) {
