@@ -42,6 +42,7 @@ final class EnvelopeSuite {
     tests.put("events with an lsn are applied in its order, with their markers", this::byLsn);
     tests.put("events are ordered by a log's file, position and row", this::byFile);
     tests.put("events are ordered by their commit, their change and its part", this::byCommit);
+    tests.put("neither deletes nor another table's events fix a column's type", this::types);
     tests.put("the schema's logical types are decoded", this::logicalTypes);
     tests.put("a client's structs are envelopes too", this::fromClient);
     tests.put(
@@ -84,6 +85,16 @@ final class EnvelopeSuite {
     landing
         .put("b.jsonl", "{'op':'t','source':{'lsn':2000}}")
         .assertRefused(plan(landing).ignore("region"), "'t'", "cdc.skips");
+  }
+
+  private void types(Landing landing) {
+    UpdatePlan.Builder plan = plan(landing).where("s.__table IN ('c', 'd') AND s.id > 0");
+    String other = event("c", "'id':'A-1','n':'text','more':1", "'lsn':2,'table':'other'");
+    landing.put("a.jsonl", event("d", "'id':1,'n':null", "'lsn':1,'table':'c'"), other).run(plan);
+    landing.put("a.jsonl", other, event("c", "'id':2,'n':5", "'lsn':3,'table':'c'")).run(plan);
+    landing.assertRows("2|5");
+    assertEquals(DataType.INT64, landing.typeOf("id"));
+    assertEquals(DataType.INT64, landing.typeOf("n"));
   }
 
   private void byFile(Landing landing) {

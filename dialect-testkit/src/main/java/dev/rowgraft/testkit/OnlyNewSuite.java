@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.rowgraft.engine.Engine;
 import dev.rowgraft.engine.RunOptions;
+import dev.rowgraft.plan.Incremental;
 import dev.rowgraft.plan.Mode;
 import dev.rowgraft.plan.Rule;
 import dev.rowgraft.plan.UpdatePlan;
@@ -37,6 +38,9 @@ final class OnlyNewSuite {
     tests.put("an append takes each file once, and refuses one that has changed", this::append);
     tests.put("an upsert reads a changed file again, and no other", this::changed);
     tests.put("a rule that adds takes each file once", this::adding);
+    tests.put("an append that gains only-new does not load its old files again", this::switchedOn);
+    tests.put("a file that comes below the watermark is loaded, or refused", this::late);
+    tests.put("replace-keys takes a key's rows from one file", this::replacing);
     tests.put("a run that stops, or only looks, remembers nothing", this::stops);
     tests.put("an emptied, dropped or refreshed table gets every file again", this::voided);
     tests.put("each plan has its own files, and keeps them under a new name", this::plans);
@@ -75,6 +79,39 @@ final class OnlyNewSuite {
     }
     assertEquals(Counts.NONE, landing.run(once(landing).keys("id")).counts());
     landing.assertRows("1|1", "2|2");
+  }
+
+  private void switchedOn(Landing landing) {
+    landing.put("a.csv", HEADER, "1,1").run(landing.plan().mode(Mode.APPEND));
+    landing.put("b.csv", HEADER, "1,1", "2,2").run(appending(landing));
+    landing.put("c.csv", HEADER, "2,2").run(appending(landing).name("renamed").where("s.id > 0"));
+    landing.put("d.csv", HEADER, "1,1").run(appending(landing).name("renamed").where("s.id > 0"));
+    landing.assertRows("1|1", "1|1", "2|2", "2|2", "1|1");
+  }
+
+  private void late(Landing landing) {
+    Incremental byN = Incremental.on("n").withInitial("5");
+    landing.put("b.csv", HEADER, "2,20", "3,30").run(appending(landing).incremental(byN));
+    // The third row is below initial, and the second is one that the table holds.
+    landing.put("a.csv", HEADER, "1,10", "2,20", "0,1").run(appending(landing).incremental(byN));
+    landing.assertRows("1|10", "2|20", "3|30");
+    landing.tables.dropAlone(landing.target);
+    landing.clear().put("b.csv", HEADER, "2,20").run(once(landing).keys("id").incremental(byN));
+    landing.put("a.csv", HEADER, "1,10", "2,15").run(once(landing).keys("id").incremental(byN));
+    landing.assertRows("1|10", "2|20");
+    UpdatePlan.Builder replacing = once(landing).mode(Mode.REPLACE_KEYS).keys("id");
+    landing.put("c.csv", HEADER, "2,12");
+    landing.assertRefused(replacing.incremental(byN), "below the watermark", "12", "lookback");
+  }
+
+  private void replacing(Landing landing) {
+    UpdatePlan.Builder plan = once(landing).mode(Mode.REPLACE_KEYS).keys("id");
+    landing.put("1.csv", HEADER, "1,1", "1,2", "2,1").run(plan);
+    landing.put("3.csv", HEADER, "1,5", "3,1").put("4.csv", HEADER, "1,7", "1,7");
+    landing.assertRefused(plan, "later new file", "sequence-by");
+    landing.run(plan.sequenceBy("_file"));
+    landing.put("2.csv", HEADER, "1,3", "2,3").run(plan);
+    landing.assertRows("1|7", "1|7", "2|3", "3|1");
   }
 
   private void adding(Landing landing) {

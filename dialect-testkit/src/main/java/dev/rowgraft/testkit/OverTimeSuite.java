@@ -64,6 +64,7 @@ final class OverTimeSuite {
     tests.put("a refresh inside a filter leaves the other plan's state", this::refreshOfOnePart);
     tests.put("a renamed plan keeps its state", this::renamed);
     tests.put("the state of a dropped table is void, whichever plan makes it anew", this::dropped);
+    tests.put("a table that has lost its last load does not go on unnoticed", this::restored);
     tests.put("a backfill puts no row over a newer one", this::backfillOfOldRows);
     tests.put("a backfill of a rule that adds takes each row once", this::backfillThatAdds);
     tests.put("a backfill does not append rows that the target has changed", this::changedRows);
@@ -198,6 +199,35 @@ final class OverTimeSuite {
     tables.create(target, SCHEMA, Layout.none(), rows(9, 9, 1));
     engine.run(plan);
     tables.read(target).assertRows(rows(1, 5, 10, 2, 1, 20, 9, 9, 1));
+  }
+
+  private void restored(Tables tables) {
+    TableName log = tables.name("log");
+    UpdatePlan append =
+        incremental(log, 1, 0, 10, 2, 0, 20, 3, 0, 30, 4, 0, 40).mode(Mode.APPEND).build();
+    engine.run(append.toBuilder().from(inMemory(1, 0, 10)).build());
+    engine.run(append);
+    deleteFrom(tables, log, 40);
+    assertEquals(0, engine.run(append).counts().inserted(), "a part of the load was deleted");
+    deleteFrom(tables, log, 20);
+    assertSays("back at: 10", RefusedException.class, () -> engine.run(append));
+    engine.setWatermark(append, "10");
+    engine.run(append);
+    tables.read(log).assertRows(rows(1, 0, 10, 2, 0, 20, 3, 0, 30, 4, 0, 40));
+
+    TableName sums = tables.name("sums");
+    engine.run(adding(incremental(sums, 1, 5, 10)).build());
+    UpdatePlan.Builder adds = adding(incremental(sums, 1, 5, 10, 2, 7, 20));
+    engine.run(adds.build());
+    deleteFrom(tables, sums, 20);
+    assertSays("full refresh", RefusedException.class, () -> engine.run(adds.build()));
+    engine.run(adds.incremental(Incremental.on("at").fromState()).build());
+    tables.read(sums).assertRows(rows(1, 5, 10));
+  }
+
+  private void deleteFrom(Tables tables, TableName table, int at) {
+    String sql = tables.delete(table, "at", at);
+    engine.inSession((dialect, session) -> session.execute(sql));
   }
 
   private void backfillOfOldRows(Tables tables) {

@@ -3,9 +3,7 @@ package dev.rowgraft.plan;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A native statement that runs before the source is read or after the commit. It is never undone.
- */
+/** A native statement that runs before the source is read or after the commit. */
 public final class Hook {
   /** A kind of run. A table's first load counts as a full refresh. */
   public enum Only {

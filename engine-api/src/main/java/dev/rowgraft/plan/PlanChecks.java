@@ -116,7 +116,8 @@ final class PlanChecks {
           "sequence-by",
           "with join the source has no key to order: remove sequence-by, and pick the rows in a source query");
       reject(
-          mode == Mode.REPLACE_KEYS,
+          mode == Mode.REPLACE_KEYS
+              && !(takesFilesOnce() && plan.sequenceBy.equals(List.of(SourceFiles.FILE))),
           "sequence-by",
           "replace-keys keeps all the source rows of a key: remove sequence-by, or use mode upsert");
     }
@@ -239,6 +240,10 @@ final class PlanChecks {
     distinct("incremental.identity", incremental.identity());
   }
 
+  private boolean takesFilesOnce() {
+    return plan.source != null && plan.source.files().filter(SourceFiles::onlyNew).isPresent();
+  }
+
   private void onlyNew() {
     boolean deletesWhatIsMissing =
         mode == Mode.SYNC
@@ -247,9 +252,7 @@ final class PlanChecks {
             || (plan.history != null && plan.history.closeMissing())
             || plan.rules.stream().anyMatch(rule -> rule.when() == Rule.When.NOT_MATCHED_BY_SOURCE);
     reject(
-        deletesWhatIsMissing
-            && plan.source != null
-            && plan.source.files().filter(SourceFiles::onlyNew).isPresent(),
+        deletesWhatIsMissing && takesFilesOnce(),
         "source.only-new",
         "the plan takes the rows that the source lacks for gone, and those of earlier files would be among them: remove only-new, or use a mode such as upsert or append");
   }

@@ -57,8 +57,9 @@ public interface SourceFiles extends RowSource {
    * This source, in which each JSON object is a Debezium envelope that gives a flat row.
    *
    * @param unchangedMarker what the connector sends for a value that an event leaves out
+   * @param isPicked whether to read the envelopes of a table
    */
-  SourceFiles unwrappingDebezium(String unchangedMarker);
+  SourceFiles unwrappingDebezium(String unchangedMarker, Predicate<String> isPicked);
 
   /** This source, with some more columns. */
   SourceFiles adding(Set<Extra> extras);

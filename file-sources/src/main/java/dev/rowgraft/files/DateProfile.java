@@ -4,7 +4,6 @@ import dev.rowgraft.error.RefusedException;
 import dev.rowgraft.schema.DataType;
 import java.time.LocalTime;
 import java.util.HashSet;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -94,22 +93,14 @@ final class DateProfile implements Profile {
 
   @Override
   public void endFile(Conventions in, boolean decimalCommas) {
-    Optional<String> conflict = rivals.conflict();
-    Optional<Sighting> undecided = rivals.undecided();
-    mixed |= conflict.isPresent();
-    if (doubt == null && conflict.isPresent()) {
+    mixed |= rivals.conflict().isPresent();
+    if (doubt == null) {
       doubt =
-          in.file()
-              .refused(
-                  "column %s mixes day-first and month-first dates, as in %s: mend one, or set date-format"
-                      .formatted(name, conflict.get()));
-    } else if (doubt == null && undecided.isPresent()) {
-      doubt =
-          in.file()
-              .refused(
-                  undecided.get().line(),
-                  "'%s' in column %s could be day first or month first: set date-format, such as dd/MM/yyyy or MM/dd/yyyy"
-                      .formatted(undecided.get().text(), name));
+          rivals.doubt(
+              in.file(),
+              name,
+              "mixes day-first and month-first dates, as in %s: mend one, or set date-format",
+              "could be day first or month first: set date-format, such as dd/MM/yyyy or MM/dd/yyyy");
     }
     if (rivals.isSecond()) {
       monthFirstFiles.add(in.file());

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,12 +21,14 @@ import org.jspecify.annotations.Nullable;
 final class Debezium implements JsonShape {
   private final DataFile file;
   private final String marker;
+  private final Predicate<String> isPicked;
   private final Map<String, DataType> types = new HashMap<>();
   private @Nullable Object lastSchema;
   private Map<String, ConnectField> fields = Map.of();
 
-  Debezium(DataFile file, String marker) {
+  Debezium(DataFile file, String marker, Predicate<String> isPicked) {
     this.file = file;
+    this.isPicked = isPicked;
     this.marker = marker;
     for (List<String> order : EnvelopeNames.ORDERS) {
       order.forEach(
@@ -59,6 +62,11 @@ final class Debezium implements JsonShape {
     }
     if (operation.equals("m")) {
       // A message that an application wrote to the log changes no row.
+      return null;
+    }
+    if (envelope.get("source") instanceof Map<?, ?> source
+        && source.get("table") instanceof String table
+        && !isPicked.test(table)) {
       return null;
     }
     learn(wrapped ? object.get("schema") : null);

@@ -162,8 +162,8 @@ public final class FileSource implements SourceFiles {
   }
 
   @Override
-  public FileSource unwrappingDebezium(String unchangedMarker) {
-    return with(copy -> copy.shape = file -> new Debezium(file, unchangedMarker));
+  public FileSource unwrappingDebezium(String unchangedMarker, Predicate<String> isPicked) {
+    return with(copy -> copy.shape = file -> new Debezium(file, unchangedMarker, isPicked));
   }
 
   @Override

@@ -78,22 +78,15 @@ final class NumberProfile implements Profile {
 
   @Override
   public void endFile(Conventions in, boolean decimalCommas) {
-    Optional<String> conflict = rivals.conflict();
-    Optional<Sighting> undecided = rivals.undecided();
-    mixed |= conflict.isPresent();
-    if (doubt == null && conflict.isPresent()) {
+    boolean conflict = rivals.conflict().isPresent();
+    mixed |= conflict;
+    if (doubt == null && (conflict || decimalCommas || !isPointCustomary(in))) {
       doubt =
-          in.file()
-              .refused(
-                  "column %s mixes number formats, as in %s: mend one, or set decimal-separator"
-                      .formatted(wish.name(), conflict.get()));
-    } else if (doubt == null && undecided.isPresent() && (decimalCommas || !isPointCustomary(in))) {
-      doubt =
-          in.file()
-              .refused(
-                  undecided.get().line(),
-                  "'%s' in column %s could have a decimal or a thousands separator: set decimal-separator to '.' or ','"
-                      .formatted(undecided.get().text(), wish.name()));
+          rivals.doubt(
+              in.file(),
+              wish.name(),
+              "mixes number formats, as in %s: mend one, or set decimal-separator",
+              "could have a decimal or a thousands separator: set decimal-separator to '.' or ','");
     }
     if (rivals.isSecond()) {
       commaFiles.add(in.file());

@@ -158,7 +158,7 @@ final class NumberRange {
       return Optional.of(wanted);
     } else if (wanted.kind() == DataType.Kind.DECIMAL) {
       // By way of a float, 1.005 would later round to 1.00.
-      return decimal();
+      return decimal().map(own -> roomier(own, wanted));
     } else if (fits(DataType.INT64)) {
       return Optional.of(DataType.INT64);
     } else if (scale == 0 && wanted.isInteger() && decimal().isPresent()) {
@@ -174,6 +174,14 @@ final class NumberRange {
     return anyLongWhole
         ? (fits(DataType.INT64) ? Optional.of(DataType.INT64) : decimal())
         : Optional.empty();
+  }
+
+  /** A new table takes this type, so it keeps the room that the wanted one has, if it can. */
+  private static DataType roomier(DataType own, DataType wanted) {
+    DataType both = Types.wider(own, wanted);
+    return both.kind() == DataType.Kind.DECIMAL && both.precision() <= PORTABLE_PRECISION
+        ? both
+        : own;
   }
 
   private Optional<DataType> decimal() {

@@ -1,5 +1,6 @@
 package dev.rowgraft.files;
 
+import dev.rowgraft.error.RefusedException;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -78,8 +79,19 @@ final class Rivals<T> {
         : Optional.empty();
   }
 
-  /** A value on which the ways differ, if no other value decides between them. */
-  Optional<Sighting> undecided() {
-    return first.isProven() || second.isProven() ? Optional.empty() : Optional.ofNullable(disputed);
+  /**
+   * The refusal of a file's column that needs both ways, or in which no value decides between them.
+   *
+   * @param mixed says the first of a column, with {@code %s} for two values
+   * @param undecided says the second of a value
+   */
+  @Nullable RefusedException doubt(DataFile file, String column, String mixed, String undecided) {
+    if (conflict().isPresent()) {
+      return file.refused("column " + column + " " + mixed.formatted(conflict().get()));
+    }
+    return first.isProven() || second.isProven() || disputed == null
+        ? null
+        : file.refused(
+            disputed.line(), "'%s' in column %s %s".formatted(disputed.text(), column, undecided));
   }
 }

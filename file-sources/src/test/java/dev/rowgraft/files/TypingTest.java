@@ -77,7 +77,7 @@ class TypingTest extends FileFixture {
       int64        | 1.234,5~1e3~n/a       | string       | 1234.5~1000~n/a
       int64        | 9223372036854775808   | decimal(19,0) | 9223372036854775808
       decimal(5,2) | 1,5~-999              | decimal(5,2) | 1.50~-999.00
-      decimal(5,2) | 1.005~10.5            | decimal(5,3) | 1.005~10.500
+      decimal(5,2) | 1.005~10.5            | decimal(6,3) | 1.005~10.500
       float32      | 0.1~-inf              | float32      | 0.1~-Infinity
       float32      | 1e300                 | float64      | 1.0E300
       float64      | 1e999                 | string       | 1e999

@@ -299,3 +299,29 @@ steps:
   - {files: {d.jsonl: '{"r":{"id":2,"a":null}}'}, call: run p.yaml}
   - {query: "SELECT id, zip, lat::DOUBLE FROM t ORDER BY id", rows: ["1,02134,1.5", "2,,"]}
   - {files: {d.jsonl: '{"r":{"id":3,"a":"unknown"}}'}, call: run p.yaml, stops: [r.a.zip]}
+---
+name: A test for a word also works on a night when the column has only numbers
+files:
+  d.csv: "id,n,code,day\n1,5,100,2024-01-31\n2,n/a,200,-\n3,7,TEST,-\n"
+  p.yaml: |
+    target: t
+    source: {file: d.csv}
+    keys: [id]
+    ignore: [code]
+    where: s.code NOT IN ('TEST', '0')
+    computed: {n: "CAST(NULLIF(s.n, 'n/a') AS INT64)", day: "CAST(NULLIF(s.day, '-') AS DATE)"}
+  order.yaml: "{target: u, source: {file: d.csv}, keys: [id], where: s.code > '5'}"
+steps:
+  - call: run p.yaml
+  - {files: {d.csv: "id,n,code,day\n4,6,300,2024-02-01\n5,1,0,2024-02-01\n"}, call: run p.yaml}
+  - {query: FROM t ORDER BY id, rows: ["1,5,2024-01-31", "2,,", "4,6,2024-02-01"]}
+  - {call: run order.yaml, stops: [source.columns]}
+---
+name: A full refresh of rules adds no column that they only read
+files:
+  d.csv: "k,amt,seq\n1,1,1\n1,2,5\n"
+  p.yaml: "{target: t, source: {file: d.csv}, keys: [k], incremental: {column: seq}, rules: [{when: matched, then: update, set: {bal: t.bal + s.amt, seq: s.seq}}, {when: not-matched, then: insert, set: {bal: s.amt, seq: s.seq}}]}"
+steps:
+  - sql: CREATE TABLE t(k INT, bal INT, seq INT)
+  - call: run p.yaml --full-refresh
+  - {query: FROM t, rows: ["1,3,5"]}

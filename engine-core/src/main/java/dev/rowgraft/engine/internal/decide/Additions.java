@@ -1,7 +1,7 @@
 package dev.rowgraft.engine.internal.decide;
 
+import dev.rowgraft.engine.internal.inspect.Delivery;
 import dev.rowgraft.plan.Rule;
-import dev.rowgraft.plan.SourceFiles;
 import dev.rowgraft.plan.UpdatePlan;
 import dev.rowgraft.spi.sql.Expr;
 import dev.rowgraft.spi.sql.Exprs;
@@ -22,9 +22,7 @@ import java.util.stream.Stream;
 public record Additions(Set<String> terms, Optional<Totals> totals) {
 
   static Additions of(UpdatePlan plan, Effects effects, Matching matching, String targetAlias) {
-    boolean once =
-        plan.incremental().isPresent()
-            || plan.source().files().filter(SourceFiles::onlyNew).isPresent();
+    boolean once = plan.incremental().isPresent() || Delivery.sourceOf(plan).isPresent();
     return once
         ? new Additions(
             terms(effects.rules(), targetAlias, plan.sourceAlias()),

@@ -5,9 +5,11 @@ import static dev.rowgraft.spi.sql.Exprs.TRUE;
 import static dev.rowgraft.spi.sql.Exprs.and;
 import static dev.rowgraft.spi.sql.Exprs.column;
 
+import dev.rowgraft.engine.internal.inspect.Delivery;
 import dev.rowgraft.plan.Mode;
 import dev.rowgraft.plan.NullKeys;
 import dev.rowgraft.plan.Rule;
+import dev.rowgraft.plan.SourceFiles;
 import dev.rowgraft.plan.UpdatePlan;
 import dev.rowgraft.schema.Column;
 import dev.rowgraft.schema.DataType;
@@ -64,7 +66,8 @@ final class MatchingBinder {
 
     List<Expr> sequence = new ArrayList<>();
     List<Expr> stored = new ArrayList<>();
-    for (String name : plan.sequenceBy()) {
+    boolean byFile = Delivery.replacesKeysByFile(plan);
+    for (String name : byFile ? List.of(SourceFiles.FILE) : plan.sequenceBy()) {
       Optional<Column> mapped = columns.target().schema().find(name).filter(columns::isMapped);
       mapped.ifPresent(column -> stored.add(column(columns.targetAlias(), column)));
       mapped
@@ -83,7 +86,7 @@ final class MatchingBinder {
         on,
         filter,
         sequence,
-        stored.size() == sequence.size() ? Matching.lower(sequence, stored) : FALSE,
+        stored.size() == sequence.size() && !byFile ? Matching.lower(sequence, stored) : FALSE,
         FALSE);
   }
 

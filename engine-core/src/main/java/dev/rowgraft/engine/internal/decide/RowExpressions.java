@@ -141,7 +141,12 @@ final class RowExpressions {
     try {
       bound = new Visible(nulls).bind(sql, key, type);
     } catch (IllegalArgumentException e) {
-      problems.add(key, String.valueOf(e.getMessage()));
+      problems.add(
+          key,
+          e.getMessage()
+              + (columns.areText()
+                  ? ". A file's column has the type of its values, unless source.columns declares one"
+                  : ""));
       return new Bound(nullOf(type), Map.of(), false);
     }
     for (String name : List.copyOf(bound.inputs().keySet())) {
@@ -229,6 +234,11 @@ final class RowExpressions {
         inputs.put(path, SourceValue.of(cell.get()));
       }
       return cell;
+    }
+
+    @Override
+    public boolean infersTypes() {
+      return columns.areText();
     }
 
     @Override

@@ -129,6 +129,11 @@ final class SourceColumns {
     return entry(column.name()).use();
   }
 
+  /** Whether the source is files that have no types of their own. */
+  boolean areText() {
+    return source.client().isText();
+  }
+
   /** Whether a column is text only because the source has no value in it. */
   boolean hasNoType(Column column) {
     Expr value = valueOf(column).value();

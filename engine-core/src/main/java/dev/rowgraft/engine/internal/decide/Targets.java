@@ -22,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a plan's {@link Target}. */
@@ -114,6 +116,7 @@ public final class Targets {
     Evolution evolution =
         plan.refreshesAll()
             ? freshColumns(source)
+                .map(fresh -> withoutUnwritten(fresh, table))
                 .map(
                     fresh ->
                         evolver.replacingRows(
@@ -131,6 +134,26 @@ public final class Targets {
     evolver.refusalOf(evolution).ifPresent(refusals::add);
 
     return evolution;
+  }
+
+  /** A source column that rules only read would come as a column of NULLs. */
+  private Schema withoutUnwritten(Schema fresh, TableInfo table) {
+    List<Rule> writing =
+        plan.rules().stream().filter(rule -> rule.then() != Rule.Then.DELETE).toList();
+    if (writing.isEmpty()
+        || plan.targetColumns().isPresent()
+        || writing.stream().anyMatch(rule -> rule.assignments().isEmpty())) {
+      return fresh;
+    }
+    Set<String> kept = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    kept.addAll(table.schema().names());
+    kept.addAll(plan.keys());
+    kept.addAll(plan.mapping().keySet());
+    kept.addAll(plan.computed().keySet());
+    writing.forEach(rule -> kept.addAll(rule.assignments().keySet()));
+    List<Column> columns =
+        fresh.columns().stream().filter(column -> kept.contains(column.name())).toList();
+    return columns.isEmpty() ? fresh : Schema.of(columns);
   }
 
   private boolean keepsTypes(Facts facts) {

@@ -3,15 +3,13 @@ package dev.rowgraft.engine.internal.execute;
 import dev.rowgraft.engine.internal.inspect.RunKind;
 import dev.rowgraft.engine.internal.inspect.SideTables;
 import dev.rowgraft.engine.internal.lower.StateTable;
+import dev.rowgraft.engine.internal.lower.TableReads;
 import dev.rowgraft.plan.Mode;
 import dev.rowgraft.plan.UpdatePlan;
 import dev.rowgraft.schema.TableName;
 import dev.rowgraft.spi.Dialect;
 import dev.rowgraft.spi.Session;
-import dev.rowgraft.spi.sql.Exprs;
-import dev.rowgraft.spi.sql.Relation;
 import dev.rowgraft.spi.sql.Select;
-import dev.rowgraft.spi.sql.TableRef;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,15 +34,7 @@ record FirstLoad(UpdatePlan plan, Dialect dialect, Session session) {
   }
 
   boolean targetHasRows() {
-    return session
-        .describe(target())
-        .filter(
-            table ->
-                isPositive(
-                    Select.of(Exprs.COUNT_ROWS, "_rg_count")
-                        .from(new Relation.Table(TableRef.permanent(table.name()), "t"))
-                        .where(table.everyRow("t"))))
-        .isPresent();
+    return session.describe(target()).map(TableReads::count).filter(this::isPositive).isPresent();
   }
 
   private boolean isNew() {

@@ -3,6 +3,7 @@ package dev.rowgraft.engine.internal.execute;
 import dev.rowgraft.engine.internal.decide.Decider;
 import dev.rowgraft.engine.internal.inspect.ClientSource;
 import dev.rowgraft.engine.internal.inspect.Facts;
+import dev.rowgraft.engine.internal.inspect.SideTables;
 import dev.rowgraft.engine.internal.inspect.SourceFacts;
 import dev.rowgraft.internal.Names;
 import dev.rowgraft.plan.Cdc;
@@ -165,6 +166,10 @@ final class FirstValues {
     List<Column> doubtful = new ArrayList<>();
     for (Column column : columns) {
       Optional<Column> own = source.schema().find(filler(column));
+      // A file with types of its own has said whether the column is text.
+      if (!source.client().isText() && own.filter(found -> !isNoText(found.type())).isPresent()) {
+        continue;
+      }
       own.ifPresent(found -> unseen.put(column, source.schema().columns().indexOf(found)));
       if (own.isPresent() || Names.lookUp(source.fields("s"), filler(column)).isPresent()) {
         doubtful.add(column);
@@ -201,7 +206,7 @@ final class FirstValues {
     private static final long serialVersionUID = 1;
   }
 
-  /** A table with no row was made with its types on purpose. */
+  /** A table with no row was made with its types on purpose, unless a feed of deletes made it. */
   private List<Column> allNull(List<Column> columns) {
     if (columns.isEmpty()) {
       return columns;
@@ -220,8 +225,9 @@ final class FirstValues {
             .where(table.everyRow("t"));
     List<@Nullable Object> row =
         inspection.fetch("Look for columns that have no value yet", query).get(0);
+    boolean loaded = !isZero(row.get(0)) || facts.notes().containsKey(SideTables.Kind.TOMBSTONES);
     return IntStream.range(0, columns.size())
-        .filter(i -> !isZero(row.get(0)) && isZero(row.get(i + 1)))
+        .filter(i -> loaded && isZero(row.get(i + 1)))
         .mapToObj(columns::get)
         .toList();
   }

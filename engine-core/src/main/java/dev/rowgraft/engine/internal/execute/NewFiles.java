@@ -1,9 +1,11 @@
 package dev.rowgraft.engine.internal.execute;
 
+import dev.rowgraft.engine.internal.inspect.Checksums;
 import dev.rowgraft.engine.internal.inspect.Delivery;
 import dev.rowgraft.engine.internal.inspect.SideTables;
 import dev.rowgraft.engine.internal.lower.FileState;
 import dev.rowgraft.engine.internal.lower.StateTable;
+import dev.rowgraft.engine.internal.lower.TableReads;
 import dev.rowgraft.plan.Mode;
 import dev.rowgraft.plan.SourceFile;
 import dev.rowgraft.plan.SourceFiles;
@@ -12,10 +14,7 @@ import dev.rowgraft.schema.TableName;
 import dev.rowgraft.spi.Dialect;
 import dev.rowgraft.spi.Session;
 import dev.rowgraft.spi.TableInfo;
-import dev.rowgraft.spi.sql.Exprs;
-import dev.rowgraft.spi.sql.Relation;
 import dev.rowgraft.spi.sql.Select;
-import dev.rowgraft.spi.sql.TableRef;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -88,8 +87,18 @@ final class NewFiles {
         changed,
         inherited.stream().filter(entry -> !again.contains(entry.path())).distinct().toList(),
         write == Write.UNKNOWN,
+        own.isEmpty() && !noRows && mayHaveLoaded(fresh, files),
         live.size(),
         live.stream().mapToLong(FileState.Note::checksum).sum());
+  }
+
+  /** Such as before only-new was set, or under another name and with other settings. */
+  private boolean mayHaveLoaded(List<SourceFile> fresh, List<FileState.Note> others) {
+    Set<String> digests = others.stream().map(FileState.Note::digest).collect(Collectors.toSet());
+    return table.isPresent()
+        && !plan.fullRefresh()
+        && !plan.sharesTarget()
+        && (others.isEmpty() || fresh.stream().map(SourceFile::digest).anyMatch(digests::contains));
   }
 
   /**
@@ -100,7 +109,9 @@ final class NewFiles {
     List<SourceFile> fresh =
         listed.stream().filter(file -> !file.digest().equals(loaded.get(file.path()))).toList();
     boolean byPath =
-        plan.mode().filter(Set.of(Mode.UPSERT, Mode.UPDATE_ONLY)::contains).isPresent()
+        plan.mode()
+                .filter(Set.of(Mode.UPSERT, Mode.UPDATE_ONLY, Mode.REPLACE_KEYS)::contains)
+                .isPresent()
             && plan.sequenceBy().stream().limit(1).anyMatch("_file"::equalsIgnoreCase);
     return fresh.stream()
         .map(SourceFile::path)
@@ -137,7 +148,7 @@ final class NewFiles {
   /** The plan's files, or if it has none, those that it loaded under an earlier name. */
   private List<FileState.Note> own(List<FileState.Note> files) {
     List<FileState.Note> named = files.stream().filter(note -> note.isOf(plan)).toList();
-    long signature = Delivery.signature(plan);
+    long signature = Checksums.ofPlan(plan);
     return named.isEmpty() && !plan.sharesTarget()
         ? files.stream().filter(note -> note.isLoaded() && note.amount() == signature).toList()
         : named;
@@ -188,11 +199,7 @@ final class NewFiles {
 
   private long targetRows() {
     if (targetRows < 0) {
-      TableInfo info = table.orElseThrow();
-      Select count =
-          Select.of(Exprs.COUNT_ROWS, "_rg_count")
-              .from(new Relation.Table(TableRef.permanent(info.name()), "t"))
-              .where(info.everyRow("t"));
+      Select count = TableReads.count(table.orElseThrow());
       Object rows = inspection.fetch("Look at the table", count).get(0).get(0);
       targetRows = ((Number) Objects.requireNonNull(rows)).longValue();
     }

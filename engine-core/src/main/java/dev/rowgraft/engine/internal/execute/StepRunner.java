@@ -38,6 +38,15 @@ final class StepRunner {
     WRITE
   }
 
+  /** Whether a statement must first make sure of the lock, which a long pause may have cost. */
+  private enum Phase {
+    UNFENCED,
+    /** The lock has just been confirmed, which serves for one statement. */
+    CONFIRMED,
+    WRITING,
+    FINISHING
+  }
+
   private static final int FINISH_ATTEMPTS = 5;
 
   private final Dialect dialect;
@@ -51,8 +60,7 @@ final class StepRunner {
 
   private Counts counts = Counts.NONE;
 
-  /** What makes sure of the lock before the next statement, which a long pause may have cost. */
-  private Runnable beforeStatement = () -> {};
+  private Phase phase = Phase.UNFENCED;
 
   private long mergeUpdated;
   private long deletedByStatements;
@@ -82,7 +90,7 @@ final class StepRunner {
         write(program.commit());
       }
     } finally {
-      beforeStatement = () -> {};
+      phase = Phase.UNFENCED;
       transactions.endSnapshot();
       cleanUp();
     }
@@ -109,8 +117,7 @@ final class StepRunner {
 
   private void write(Commit commit) {
     journal.confirmLock();
-    // That serves for the first statement.
-    beforeStatement = () -> beforeStatement = journal::confirmLock;
+    phase = Phase.CONFIRMED;
     try {
       for (Step step : commit.write()) {
         // A turn may be committed ahead of a rebuild, but only the last step commits the rows.
@@ -119,7 +126,7 @@ final class StepRunner {
       }
       journal.reached(Journal.Progress.COMMITTED);
     } catch (WarehouseException failure) {
-      beforeStatement = () -> {};
+      phase = Phase.UNFENCED;
       try {
         deadline.shielded(() -> due(commit.undo()).forEach(this::perform));
       } catch (WarehouseException leftAsItIs) {
@@ -127,7 +134,7 @@ final class StepRunner {
       }
       throw failure;
     }
-    beforeStatement = this::confirmToFinish;
+    phase = Phase.FINISHING;
     try {
       commit.finish().forEach(this::runPatiently);
     } catch (WarehouseException | CommitUnknown e) {
@@ -260,7 +267,12 @@ final class StepRunner {
   }
 
   private void execute(Step.Execute step) {
-    beforeStatement.run();
+    switch (phase) {
+      case CONFIRMED -> phase = Phase.WRITING;
+      case WRITING -> journal.confirmLock();
+      case FINISHING -> confirmToFinish();
+      default -> {}
+    }
     if (step.statement() instanceof Statement.CreateScratch create) {
       created.add(create.table());
     } else if (step.statement() instanceof Statement.CreateTable create

@@ -93,7 +93,7 @@ public record ClientSource(
     return plan.cdc()
         .filter(cdc -> cdc.format().isPresent())
         .flatMap(Cdc::unchangedMarker)
-        .map(narrowed::unwrappingDebezium)
+        .map(marker -> narrowed.unwrappingDebezium(marker, PickedTable.of(plan)))
         .orElse(narrowed);
   }
 

@@ -1,13 +1,12 @@
 package dev.rowgraft.engine.internal.inspect;
 
+import dev.rowgraft.plan.Mode;
 import dev.rowgraft.plan.SourceFile;
 import dev.rowgraft.plan.SourceFiles;
 import dev.rowgraft.plan.UpdatePlan;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
 
 /**
  * The files that an {@code only-new} run reads, and what it knew when it chose them.
@@ -15,6 +14,7 @@ import java.util.zip.CRC32;
  * @param changed the paths of those that an earlier run loaded with other content
  * @param inherited files that the table holds, but not under this plan's name yet
  * @param inDoubt whether an earlier write of some of the files may have been committed
+ * @param unrecorded whether the table may have got some of the files before the plan kept a record
  * @param seen how many files the state listed, and {@code checksum} their sum. If either differs
  *     later, another run has come between.
  */
@@ -23,6 +23,7 @@ public record Delivery(
     List<String> changed,
     List<Entry> inherited,
     boolean inDoubt,
+    boolean unrecorded,
     long seen,
     long checksum) {
   /** A file as the state knows it. */
@@ -32,7 +33,7 @@ public record Delivery(
     }
 
     public long checksum() {
-      return crc(Stream.of(path, digest));
+      return Checksums.of(Stream.of(path, digest));
     }
   }
 
@@ -41,28 +42,8 @@ public record Delivery(
     return plan.source().files().filter(SourceFiles::onlyNew);
   }
 
-  /** A number for what a plan does with a file, by which it finds its files after a rename. */
-  public static long signature(UpdatePlan plan) {
-    return crc(
-        Stream.of(
-            plan.mode(),
-            plan.rules(),
-            plan.keys(),
-            plan.mapping(),
-            plan.convert(),
-            plan.computed(),
-            plan.where(),
-            plan.ignore(),
-            plan.updateColumns(),
-            plan.insertColumns(),
-            plan.insertIf(),
-            plan.join(),
-            plan.targetFilter()));
-  }
-
-  private static long crc(Stream<?> parts) {
-    CRC32 sum = new CRC32();
-    parts.forEach(part -> sum.update((part + "\n").getBytes(StandardCharsets.UTF_8)));
-    return sum.getValue();
+  /** Whether a plan must tell its files apart, since each may hold all the rows of a key. */
+  public static boolean replacesKeysByFile(UpdatePlan plan) {
+    return sourceOf(plan).isPresent() && plan.mode().equals(Optional.of(Mode.REPLACE_KEYS));
   }
 }

@@ -13,6 +13,7 @@ import dev.rowgraft.schema.Column;
 import dev.rowgraft.schema.DataType;
 import dev.rowgraft.schema.Schema;
 import dev.rowgraft.schema.TableName;
+import dev.rowgraft.spi.Capability;
 import dev.rowgraft.spi.Dialect;
 import dev.rowgraft.spi.Session;
 import dev.rowgraft.spi.TableInfo;
@@ -63,6 +64,9 @@ public final class Inspector {
     // The state comes first: if it is missing, any commit after this look is found out.
     Set<SideTables.Kind> sideTables = inspector.sideTables(session, name, occasion);
     TableInfo target = inspector.describeTarget(session, name);
+    if (target == null) {
+      inspector.lookForStoppedRebuild(session, name);
+    }
     Premise.StaleState stale = occasion.premise().staleState();
     if ((target == null || stale == Premise.StaleState.WATERMARKS)
         && !SideTables.usedBy(plan, dialect, occasion).contains(SideTables.Kind.STATE)) {
@@ -165,12 +169,31 @@ public final class Inspector {
         .ifPresent(state -> found.add(SideTables.Kind.STATE));
   }
 
+  /** Where a rebuild takes two renames, a missing table may only have been moved aside. */
+  private void lookForStoppedRebuild(Session session, TableName missing) {
+    Set<Capability> able = dialect.capabilities();
+    if (able.contains(Capability.REPLACE_TABLE) || able.contains(Capability.TRANSACTIONAL_DDL)) {
+      return;
+    }
+    String start = Names.fold(missing.table() + SideTables.MOVED_ASIDE + "_rg_");
+    session.tablesBeside(missing).stream()
+        .filter(name -> Names.fold(name).startsWith(start))
+        .forEach(
+            name ->
+                problems.add(
+                    Problem.at(
+                        "target",
+                        "a rebuild of %s stopped, and left its rows in %s: give that table its old name, or drop it to start anew"
+                            .formatted(missing.table(), name))));
+  }
+
   private Map<SideTables.Kind, TableInfo> notes(Session session) {
     Map<SideTables.Kind, TableInfo> found = new EnumMap<>(SideTables.Kind.class);
     for (SideTables.Kind kind : SideTables.notesOf(plan)) {
       TableName name = kind.of(session.resolve(plan.target()), dialect::storedName);
       Optional.ofNullable(describe(session, name, "target"))
-          .ifPresent(table -> found.put(kind, table));
+          .ifPresentOrElse(
+              table -> found.put(kind, table), () -> lookForStoppedRebuild(session, name));
     }
     return found;
   }

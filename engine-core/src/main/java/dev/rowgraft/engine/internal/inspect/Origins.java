@@ -21,6 +21,7 @@ final class Origins {
             plan.rules().stream().flatMap(rule -> rule.condition().stream()),
             plan.rules().stream().flatMap(rule -> rule.assignments().values().stream()),
             plan.sequenceBy().stream(),
+            Stream.of(SourceFiles.FILE).filter(unused -> Delivery.replacesKeysByFile(plan)),
             plan.mapping().values().stream())
         .flatMap(some -> some)
         .map(Object::toString)

@@ -49,6 +49,9 @@ public final class SideTables {
     }
   }
 
+  /** What follows a table's name while a rebuild has moved it aside. */
+  public static final String MOVED_ASIDE = "__old";
+
   private SideTables() {}
 
   /** Those of some kinds that a target has. A user's table with such a name is not among them. */

@@ -59,6 +59,7 @@ final class Bound {
   private Expr watermark;
   private Expr lower;
   private Expr newest;
+  private Expr highest;
 
   /** The highest value of all rows, those that have left the target filter included. */
   private Expr anyRow;
@@ -85,13 +86,14 @@ final class Bound {
     this.lower = watermark;
     this.newest = watermark;
     this.anyRow = watermark;
+    this.highest = watermark;
   }
 
   /** Captures the watermark and the lower bound, once the ledger is read. */
   void find(TargetScan target, Optional<Batch> batch) {
     Expr current = nullOf(rule.type());
     if (!decision.plan().fullRefresh()) {
-      Expr highest = workspace.measure("highest", inTable(target));
+      highest = workspace.measure("highest", inTable(target));
       if (!rule.ownRows().equals(TRUE)
           && decision.plan().sequenceBy().isEmpty()
           && rule.consumption() == null) {
@@ -99,7 +101,7 @@ final class Bound {
       }
       workspace.capture("highest", "Find the highest value so far", null);
       Expr ofTable = rule.origin() == Watermark.Origin.TABLE ? highest : when(isAlone(), highest);
-      current = ifElse(Workspace.isPositive(stored), stillValid(highest), ofTable);
+      current = ifElse(Workspace.isPositive(stored), stillValid(), ofTable);
     }
     Expr otherwise = current;
     watermark =
@@ -118,7 +120,7 @@ final class Bound {
   }
 
   /** The stored watermark, or a lower one if the table may lack rows that it has passed. */
-  private Expr stillValid(Expr highest) {
+  private Expr stillValid() {
     Expr kept = parsed(storedText);
     if (!decision.mayReadAgain()) {
       return kept;
@@ -245,7 +247,13 @@ final class Bound {
         : nullOf(rule.type());
   }
 
-  private Expr highest(Expr value, Relation rows, Expr where) {
+  /** The highest value that the table had, if the watermark may come from it. */
+  Expr highest() {
+    return highest;
+  }
+
+  /** As {@link #greatest}, among the values that may raise a watermark. */
+  Expr highest(Expr value, Relation rows, Expr where) {
     return greatest(
         value,
         rows,
@@ -290,6 +298,12 @@ final class Bound {
   /** What stands for the placeholder in a source query. */
   Expr lower() {
     return lower;
+  }
+
+  /** Has the run read from a lower value than its watermark gives. */
+  void reachBack(Expr from) {
+    lower = slot("lower_still", from);
+    workspace.capture("lower_still", "Settle where reading starts", null);
   }
 
   /** Whether the run reads a row with this value in the column. */

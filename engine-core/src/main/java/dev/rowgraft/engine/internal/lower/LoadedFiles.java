@@ -10,6 +10,7 @@ import static dev.rowgraft.spi.sql.Exprs.or;
 import static dev.rowgraft.spi.sql.Exprs.text;
 
 import dev.rowgraft.engine.internal.decide.Decision;
+import dev.rowgraft.engine.internal.inspect.Checksums;
 import dev.rowgraft.engine.internal.inspect.Delivery;
 import dev.rowgraft.engine.internal.lower.StateTable.Kind;
 import dev.rowgraft.engine.internal.program.Step;
@@ -104,7 +105,13 @@ final class LoadedFiles {
 
   /** Whether an earlier run of this append may have left some of its rows in the table. */
   Expr mayBeHeld() {
-    return delivery.inDoubt() && leavesMarks ? TRUE : FALSE;
+    if (delivery.inDoubt() && leavesMarks) {
+      return TRUE;
+    }
+    // An incremental append compares with the table by itself.
+    return delivery.unrecorded() && decision.isMode(Mode.APPEND) && decision.watermark().isEmpty()
+        ? Workspace.isPositive(ledger.targetRows())
+        : FALSE;
   }
 
   private Expr column(String name) {
@@ -145,7 +152,7 @@ final class LoadedFiles {
                 "kind", kind,
                 "name", column("path"),
                 "watermark", column("digest"),
-                "amount", number(Delivery.signature(plan)),
+                "amount", number(Checksums.ofPlan(plan)),
                 "checksum", column("checksum")))
         .from(list);
   }

@@ -50,6 +50,7 @@ public final class Lowering {
     this.target = new TargetScan(decision);
     this.memory = new Memory(decision, target, workspace);
     new PremiseSteps(decision, workspace).checkTarget(target);
+    memory.restore.ifPresent(RestoreGuard::refuse);
     memory.consumed.ifPresent(ConsumedRows::guardState);
     this.stage = new Stage(decision, workspace, memory, target);
     new PremiseSteps(decision, workspace).checkFindings();
@@ -236,6 +237,7 @@ public final class Lowering {
 
   private Commit commit(Outline outline, Optional<SideWrite> notes) {
     memory.counted(outline.tally());
+    memory.restore.ifPresent(guard -> guard.record(outline.rows(), outline.tally()));
     Optional<ConsumedWrites> consumed =
         memory.consumed.map(unused -> new ConsumedWrites(decision, workspace, memory));
     Optional<SideWrite> remembered = consumed.map(rows -> rows.remember(stage));

@@ -22,6 +22,7 @@ final class Memory {
   final Optional<LoadedFiles> files;
   final Optional<Bound> bound;
   final Optional<ConsumedRows> consumed;
+  final Optional<RestoreGuard> restore;
   private @Nullable Tally tally;
 
   /** Reads the state, and settles the watermark. */
@@ -48,8 +49,11 @@ final class Memory {
         decision
             .consumption()
             .map(rule -> new ConsumedRows(decision, workspace, ledger, bound.orElseThrow()));
+    restore =
+        consumed.map(unused -> new RestoreGuard(decision, workspace, ledger, bound.orElseThrow()));
     ledger.read();
     bound.ifPresent(found -> found.find(target, batch));
+    restore.ifPresent(RestoreGuard::measure);
     consumed.ifPresent(rows -> rows.find(target));
   }
 

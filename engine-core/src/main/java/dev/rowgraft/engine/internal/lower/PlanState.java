@@ -12,6 +12,7 @@ import static dev.rowgraft.spi.sql.Exprs.text;
 
 import dev.rowgraft.engine.internal.decide.Consumption;
 import dev.rowgraft.engine.internal.decide.Decision;
+import dev.rowgraft.engine.internal.inspect.Checksums;
 import dev.rowgraft.engine.internal.inspect.RemoteRows;
 import dev.rowgraft.engine.internal.lower.StateTable.Kind;
 import dev.rowgraft.engine.internal.program.Step;
@@ -22,11 +23,8 @@ import dev.rowgraft.plan.Sql;
 import dev.rowgraft.plan.UpdatePlan;
 import dev.rowgraft.spi.sql.Expr;
 import dev.rowgraft.spi.sql.Op;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
-import java.util.zip.CRC32;
 
 /**
  * Which of the state's rows are about one plan and its incremental column. They are found by name,
@@ -69,29 +67,11 @@ final class PlanState {
 
   /** Two plans that take the same rows to the same part of a table are one plan. */
   Expr signature() {
-    CRC32 sum = new CRC32();
-    Stream.of(
+    return number(
+        Checksums.ofPlan(
+            plan,
             plan.source().sql().map(Sql::toString).orElse(plan.source().toString()),
-            Names.fold(plan.incremental().orElseThrow().column()),
-            plan.mode(),
-            plan.rules(),
-            plan.keys(),
-            plan.mapping(),
-            plan.ignore(),
-            plan.updateColumns(),
-            plan.insertColumns(),
-            plan.insertIf(),
-            plan.join(),
-            plan.targetFilter())
-        .forEach(part -> sum.update((part + "\n").getBytes(StandardCharsets.UTF_8)));
-    // A plan with none of these keeps the signature that earlier releases gave it.
-    Stream.of(
-            plan.where().stream(),
-            plan.computed().entrySet().stream(),
-            plan.convert().entrySet().stream())
-        .flatMap(parts -> parts)
-        .forEach(part -> sum.update((part + "\n").getBytes(StandardCharsets.UTF_8)));
-    return number(sum.getValue());
+            Names.fold(plan.incremental().orElseThrow().column())));
   }
 
   /** The name under which this run writes. */

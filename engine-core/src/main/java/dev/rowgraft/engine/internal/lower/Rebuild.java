@@ -1,6 +1,7 @@
 package dev.rowgraft.engine.internal.lower;
 
 import dev.rowgraft.engine.internal.decide.Decision;
+import dev.rowgraft.engine.internal.inspect.SideTables;
 import dev.rowgraft.engine.internal.program.Step;
 import dev.rowgraft.schema.TableName;
 import dev.rowgraft.spi.Capability;
@@ -61,7 +62,8 @@ record Rebuild(List<Step> setUp, Step publish, List<Step> tidy) {
         table
             .name()
             .sibling(
-                table.name().table() + decision.storedName().apply("__old" + aside.name().table()));
+                table.name().table()
+                    + decision.storedName().apply(SideTables.MOVED_ASIDE + aside.name().table()));
     setUp.add(
         step(
             "Move the old table aside",

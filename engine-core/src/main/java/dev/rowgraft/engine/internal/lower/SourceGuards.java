@@ -48,20 +48,20 @@ final class SourceGuards {
     // A feed's events are ranked later, together with their tombstones.
     boolean events = decision.changes().isPresent();
 
+    boolean replacesKeys = decision.isMode(Mode.REPLACE_KEYS);
     Expr unordered = unordered();
     boolean sequenced =
         decision
             .totals()
             .map(totals -> !totals.copied().isEmpty())
-            .orElse(!events && !decision.matching().sequence().isEmpty());
+            .orElse(!events && !replacesKeys && !decision.matching().sequence().isEmpty());
     Expr tied =
         sequenced
             ? workspace.count("tied", and(stage.usable(), stage.highest(), not(stage.picked())))
             : Workspace.ZERO;
-    if (!events
-        && !unordered.equals(FALSE)
-        && !stage.keys().isEmpty()
-        && !decision.isMode(Mode.REPLACE_KEYS)) {
+    if (replacesKeys) {
+      keysInSeveralFiles();
+    } else if (!events && !unordered.equals(FALSE) && !stage.keys().isEmpty()) {
       Select repeated = Samples.repeated(stage.keys(), stage.table(), unordered);
       workspace.refuseAny(
           workspace.countRepeated("repeated_keys", stage.keys(), stage.table(), unordered),
@@ -98,6 +98,16 @@ final class SourceGuards {
         .filter(unused -> decision.plan().sequenceBy().isEmpty() && decision.feed().isEmpty())
         .map(found -> and(stage.usable(), found.isAbove(sequence.get(0))))
         .orElse(FALSE);
+  }
+
+  /** Loaded on two nights, a key's second file would replace its first, and not add to it. */
+  private void keysInSeveralFiles() {
+    Expr earlier = decision.plan().sequenceBy().isEmpty() ? not(stage.picked()) : FALSE;
+    workspace.refuseAny(
+        workspace.count("in_earlier_files", earlier),
+        "source rows have a key of " + key + " that a later new file has too",
+        Samples.groups(Samples.label(stage.keys()), stage.keys(), stage.table(), earlier, TRUE),
+        "If each file has all the rows of its keys, set sequence-by: [_file] to take the last. If a key's rows are spread over files, remove only-new.");
   }
 
   private Expr badValues() {

@@ -86,10 +86,15 @@ final class SourceScan {
     return and(info == null ? TRUE : info.everyRow(alias), decision.intake().where());
   }
 
+  /** Some values of each row, whatever the bound is. */
+  Select all(List<Select.Item> items) {
+    return Select.of(items).from(relation()).where(everyRow());
+  }
+
   /** Some values of each row that the run reads. */
   Select select(List<Select.Item> items) {
     Expr admitted = bound.map(Bound::admitsSourceRow).orElse(TRUE);
-    Select rows = Select.of(items).from(relation()).where(everyRow()).where(admitted);
+    Select rows = all(items).where(admitted);
     return decision.isMode(Mode.REPLACE_KEYS)
             && !admitted.equals(TRUE)
             && !decision.keysHoldWatermark()

@@ -24,6 +24,7 @@ import dev.rowgraft.engine.internal.decide.VersionFeed;
 import dev.rowgraft.engine.internal.program.Step;
 import dev.rowgraft.plan.FileRows;
 import dev.rowgraft.plan.History;
+import dev.rowgraft.plan.Mode;
 import dev.rowgraft.plan.NullKeys;
 import dev.rowgraft.schema.Column;
 import dev.rowgraft.schema.DataType;
@@ -63,6 +64,7 @@ final class Stage implements SourceRows {
     this.decision = decision;
     this.alias = decision.plan().sourceAlias();
     this.source = new SourceScan(decision, workspace, memory.bound);
+    memory.bound.ifPresent(bound -> LateFiles.admit(decision, workspace, bound, source));
     this.marks =
         memory
             .consumed
@@ -355,6 +357,9 @@ final class Stage implements SourceRows {
 
   @Override
   public Expr picked() {
+    if (ranked && decision.isMode(Mode.REPLACE_KEYS)) {
+      return highest();
+    }
     return ranked ? compare(Op.EQUAL, own("_rg_pick", DataType.INT64), number(1)) : TRUE;
   }
 

@@ -53,6 +53,8 @@ public final class StateTable {
     WATERMARK,
     /** The checksum stands for the target filter of that watermark: see {@link TablePart}. */
     PART,
+    /** The table's highest value before the last run that raised it: see {@link RestoreGuard}. */
+    RAISED,
     /** The columns by which a plan knows its consumed rows: see {@link Fingerprints}. */
     IDENTITY,
     /** The highest value that a plan had taken when those columns last changed. */

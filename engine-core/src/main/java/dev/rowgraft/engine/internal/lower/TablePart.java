@@ -6,12 +6,12 @@ import static dev.rowgraft.spi.sql.Exprs.and;
 import static dev.rowgraft.spi.sql.Exprs.number;
 
 import dev.rowgraft.engine.internal.decide.Decision;
+import dev.rowgraft.engine.internal.inspect.Checksums;
 import dev.rowgraft.engine.internal.lower.StateTable.Kind;
 import dev.rowgraft.spi.sql.Expr;
 import dev.rowgraft.spi.sql.Exprs;
-import java.nio.charset.StandardCharsets;
 import java.util.Map;
-import java.util.zip.CRC32;
+import java.util.stream.Stream;
 
 /**
  * The part of a table that a stored watermark is about. One plan may be run for each region, with a
@@ -34,16 +34,16 @@ final class TablePart {
 
   /** Of the filter's constants alone, which stay the same however it is spelt. Never zero. */
   private static Expr checksum(Expr filter) {
-    CRC32 sum = new CRC32();
-    Exprs.walk(filter)
-        .map(
-            part ->
-                part instanceof Expr.Literal constant
-                    ? constant.value() + "\n"
-                    : part instanceof Expr.Verbatim sql ? sql.sql() + "\n" : "")
-        .sorted()
-        .forEach(text -> sum.update(text.getBytes(StandardCharsets.UTF_8)));
-    return number(sum.getValue() + 1);
+    Stream<String> constants =
+        Exprs.walk(filter)
+            .flatMap(
+                part ->
+                    part instanceof Expr.Literal constant
+                        ? Stream.of(String.valueOf(constant.value()))
+                        : part instanceof Expr.Verbatim sql
+                            ? Stream.of(sql.sql())
+                            : Stream.empty());
+    return number(Checksums.of(constants.sorted()) + 1);
   }
 
   boolean isFiltered() {

@@ -11,6 +11,10 @@ import java.util.List;
 public final class TableReads {
   private TableReads() {}
 
+  public static Select count(TableInfo table) {
+    return all(table).withItems(List.of(new Select.Item(Exprs.COUNT_ROWS, "_rg_count")));
+  }
+
   public static Select all(TableInfo table) {
     List<Select.Item> items =
         table.schema().columns().stream()

@@ -71,12 +71,14 @@ final class VerdictQuery {
   /** The columns whose values the verdicts hold. */
   List<Column> carried() {
     List<Column> required = decision.target().evolution().required();
-    return required.isEmpty()
-        ? needed()
-        : Stream.of(needed(), decision.matching().keys(), required)
-            .flatMap(List::stream)
-            .distinct()
-            .toList();
+    return Stream.of(
+            needed(),
+            required.isEmpty() ? List.<Column>of() : decision.matching().keys(),
+            required,
+            RestoreGuard.watched(decision).stream().toList())
+        .flatMap(List::stream)
+        .distinct()
+        .toList();
   }
 
   private List<Column> needed() {

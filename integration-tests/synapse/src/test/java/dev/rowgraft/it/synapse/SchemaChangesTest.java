@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rowgraft.engine.Engine;
+import dev.rowgraft.error.InvalidPlanException;
 import dev.rowgraft.error.RefusedException;
+import dev.rowgraft.plan.Cdc;
 import dev.rowgraft.plan.Incremental;
 import dev.rowgraft.plan.SchemaPolicy;
 import dev.rowgraft.plan.Source;
+import dev.rowgraft.plan.Sql;
 import dev.rowgraft.plan.UpdatePlan;
 import dev.rowgraft.schema.DataType;
 import java.sql.SQLException;
@@ -132,6 +135,24 @@ class SchemaChangesTest extends EngineFixture {
     sql(script);
     assertThat(sql("SELECT * FROM $.t__old")).as("a table of the user's").isEqualTo("7");
     assertThat(sql("SELECT id, v FROM $.t ORDER BY id")).isEqualTo("1,5;2,6");
+  }
+
+  @Test
+  void aTableThatAStoppedRebuildLeftAsideIsNotMadeAnew() throws SQLException {
+    sql("CREATE TABLE $.t__old_rg_1 (id INT, v INT)");
+    assertThatThrownBy(() -> engine.run(upsert(ONE_ROW).build()))
+        .isInstanceOf(InvalidPlanException.class)
+        .hasMessageContaining("left its rows in t__old_rg_1");
+    sql("RENAME OBJECT $.t__old_rg_1 TO t");
+    sql("CREATE TABLE $.t__tombstones__old_rg_1 (id INT)");
+    UpdatePlan feed =
+        upsert(ONE_ROW)
+            .computed(Map.of("op", Sql.portable("'c'")))
+            .cdc(Cdc.on("op"))
+            .sequenceBy("v")
+            .build();
+    assertThatThrownBy(() -> engine.run(feed))
+        .hasMessageContaining("left its rows in t__tombstones__old_rg_1");
   }
 
   @Test

@@ -1,0 +1,40 @@
+package dev.rowgraft.engine.internal.inspect;
+
+import dev.rowgraft.plan.UpdatePlan;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+
+/** The numbers by which the state table knows things. They are stored, so they must not change. */
+public final class Checksums {
+  private Checksums() {}
+
+  /** The CRC-32 of some values' texts, each on a line. */
+  public static long of(Stream<?> parts) {
+    CRC32 sum = new CRC32();
+    parts.forEach(part -> sum.update((part + "\n").getBytes(StandardCharsets.UTF_8)));
+    return sum.getValue();
+  }
+
+  /** The same of some values and of what a plan does with a row, whatever the plan is called. */
+  public static long ofPlan(UpdatePlan plan, Object... leading) {
+    return of(
+        Stream.<Stream<?>>of(
+                Stream.of(leading),
+                Stream.of(
+                    plan.mode(),
+                    plan.rules(),
+                    plan.keys(),
+                    plan.mapping(),
+                    plan.ignore(),
+                    plan.updateColumns(),
+                    plan.insertColumns(),
+                    plan.insertIf(),
+                    plan.join(),
+                    plan.targetFilter()),
+                plan.where().stream(),
+                plan.computed().entrySet().stream(),
+                plan.convert().entrySet().stream())
+            .flatMap(parts -> parts));
+  }
+}

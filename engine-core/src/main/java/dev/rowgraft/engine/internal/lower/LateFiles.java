@@ -1,0 +1,67 @@
+package dev.rowgraft.engine.internal.lower;
+
+import static dev.rowgraft.spi.sql.Exprs.FALSE;
+import static dev.rowgraft.spi.sql.Exprs.and;
+import static dev.rowgraft.spi.sql.Exprs.call;
+import static dev.rowgraft.spi.sql.Exprs.cast;
+import static dev.rowgraft.spi.sql.Exprs.ifElse;
+import static dev.rowgraft.spi.sql.Exprs.not;
+
+import dev.rowgraft.engine.internal.decide.Decision;
+import dev.rowgraft.engine.internal.decide.Watermark;
+import dev.rowgraft.plan.Mode;
+import dev.rowgraft.schema.DataType;
+import dev.rowgraft.spi.sql.Expr;
+import dev.rowgraft.spi.sql.Op;
+import dev.rowgraft.spi.sql.Select;
+import java.util.List;
+
+/**
+ * The rows of a new file that lie below the watermark and its lookback. An {@code only-new} plan
+ * never reads that file again, so it takes them now or is refused.
+ */
+final class LateFiles {
+  private LateFiles() {}
+
+  /** Moves the bound back to the oldest such row. The files must be uploaded. */
+  static void admit(Decision decision, Workspace workspace, Bound bound, SourceScan source) {
+    Watermark rule = decision.watermark().orElseThrow();
+    Expr value = rule.staged().value();
+    Expr isLate =
+        and(
+            ConsumedRows.isBelow(value, bound.lower()),
+            not(ConsumedRows.isBelow(value, rule.initial())));
+    if (decision.state().occasion().delivery() == null || isLate.equals(FALSE)) {
+      return;
+    }
+    Select late = source.all(List.of(new Select.Item(value, "_rg_value"))).where(isLate);
+    Expr count = workspace.countRows("late_rows", late);
+    if (!tellsOldFromNew(decision, rule)) {
+      workspace.refuseAny(
+          count,
+          "new files have rows below the watermark, which may have come late or may be in the table already; at "
+              + rule.staged().name(),
+          late.withItems(List.of(new Select.Item(Samples.label(List.of(value)), Samples.COLUMN))),
+          "If each row comes in one file only, remove incremental or raise incremental.lookback. If files repeat old rows, remove only-new.");
+      workspace.capture("late", "Look for rows below the watermark", null);
+      return;
+    }
+    // The MIN of text would follow a collation.
+    Expr least = cast(call(Op.MIN, value.type(), value), rule.type());
+    Expr oldest =
+        rule.type().kind() == DataType.Kind.STRING
+            ? rule.initial()
+            : workspace.measure(
+                "oldest_late",
+                new Expr.Scalar(late.withItems(List.of(new Select.Item(least, "_rg_oldest")))));
+    workspace.capture("late", "Look for rows below the watermark", null);
+    bound.reachBack(ifElse(Workspace.isPositive(count), oldest, bound.lower()));
+  }
+
+  /** Whether an old row is neither counted twice nor put over a newer one. */
+  private static boolean tellsOldFromNew(Decision decision, Watermark rule) {
+    return decision.mayReadAgain()
+        && !decision.isMode(Mode.REPLACE_KEYS)
+        && (rule.stored() != null || decision.feed().isPresent());
+  }
+}
