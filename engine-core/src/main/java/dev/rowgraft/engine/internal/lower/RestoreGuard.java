@@ -20,6 +20,7 @@ import dev.rowgraft.schema.Column;
 import dev.rowgraft.schema.DataType;
 import dev.rowgraft.spi.sql.Expr;
 import dev.rowgraft.spi.sql.Op;
+import dev.rowgraft.spi.sql.Relation;
 import dev.rowgraft.spi.sql.Select;
 import java.util.List;
 import java.util.Map;
@@ -99,7 +100,10 @@ final class RestoreGuard {
             text(
                 "the table has lost its last load, as if it had been restored from a backup. Its highest %s is back at"
                     .formatted(rule.staged().name()))),
-        Select.of(cast(bound.highest(), DataType.STRING), Samples.COLUMN),
+        Samples.of(
+            cast(bound.highest(), DataType.STRING),
+            new Relation.Derived(Select.of(Workspace.ZERO, "_rg_zero"), "_rg_one"),
+            TRUE),
         (reloads
                 ? "To load those rows again, use watermark set with that value."
                 : "To have those rows again, restore its side tables too, or run a full refresh.")
