@@ -92,6 +92,7 @@ final class EnvelopeSuite {
     String other = event("c", "'id':'A-1','n':'text','more':1", "'lsn':2,'table':'other'");
     landing.put("a.jsonl", event("d", "'id':1,'n':null", "'lsn':1,'table':'c'"), other).run(plan);
     landing.put("a.jsonl", other, event("c", "'id':2,'n':5", "'lsn':3,'table':'c'")).run(plan);
+    landing.assertRefused(plan(landing), "several tables", "other", "__table");
     landing.assertRows("2|5");
     assertEquals(DataType.INT64, landing.typeOf("id"));
     assertEquals(DataType.INT64, landing.typeOf("n"));

@@ -8,6 +8,7 @@ import dev.rowgraft.engine.RunOptions;
 import dev.rowgraft.plan.Incremental;
 import dev.rowgraft.plan.Mode;
 import dev.rowgraft.plan.Rule;
+import dev.rowgraft.plan.Source;
 import dev.rowgraft.plan.UpdatePlan;
 import dev.rowgraft.report.Counts;
 import dev.rowgraft.report.Outcome;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.DynamicTest;
 /** The five laws, for a plan that loads each file once. */
 final class OnlyNewSuite {
   private static final String HEADER = "id,n";
+  private static final Incremental BY_N = Incremental.on("n").withInitial("1");
 
   private final Bench bench;
 
@@ -39,14 +41,19 @@ final class OnlyNewSuite {
     tests.put("an upsert reads a changed file again, and no other", this::changed);
     tests.put("a rule that adds takes each file once", this::adding);
     tests.put("an append that gains only-new does not load its old files again", this::switchedOn);
-    tests.put("a file that comes below the watermark is loaded, or refused", this::late);
+    tests.put("an incremental append takes every row of a new file", this::lateAppend);
+    tests.put("incremental rules that add take every row of a new file", this::lateAdding);
+    tests.put("a late file overwrites no newer row", this::lateOverwrite);
     tests.put("replace-keys takes a key's rows from one file", this::replacing);
     tests.put("a run that stops, or only looks, remembers nothing", this::stops);
     tests.put("an emptied, dropped or refreshed table gets every file again", this::voided);
     tests.put("each plan has its own files, and keeps them under a new name", this::plans);
     tests.put("a repeated batch id is already applied", this::batch);
     tests.put("runs that overlap load a file once", this::overlap);
-    tests.put("a write that is hit loads its file once", this::faults);
+    tests.put("a write that is hit loads its file once", each -> faults(each, appending(each)));
+    tests.put(
+        "an incremental write that is hit loads its file once",
+        each -> faults(each, appending(each).incremental(BY_N)));
     return Landing.tests(bench, "Only new", tests);
   }
 
@@ -89,19 +96,46 @@ final class OnlyNewSuite {
     landing.assertRows("1|1", "1|1", "2|2", "2|2", "1|1");
   }
 
-  private void late(Landing landing) {
-    Incremental byN = Incremental.on("n").withInitial("5");
-    landing.put("b.csv", HEADER, "2,20", "3,30").run(appending(landing).incremental(byN));
-    // The third row is below initial, and the second is one that the table holds.
-    landing.put("a.csv", HEADER, "1,10", "2,20", "0,1").run(appending(landing).incremental(byN));
-    landing.assertRows("1|10", "2|20", "3|30");
-    landing.tables.dropAlone(landing.target);
-    landing.clear().put("b.csv", HEADER, "2,20").run(once(landing).keys("id").incremental(byN));
-    landing.put("a.csv", HEADER, "1,10", "2,15").run(once(landing).keys("id").incremental(byN));
-    landing.assertRows("1|10", "2|20");
-    UpdatePlan.Builder replacing = once(landing).mode(Mode.REPLACE_KEYS).keys("id");
-    landing.put("c.csv", HEADER, "2,12");
-    landing.assertRefused(replacing.incremental(byN), "below the watermark", "12", "lookback");
+  private void lateAppend(Landing landing) {
+    UpdatePlan.Builder plan = appending(landing).incremental(BY_N);
+    landing.put("b.csv", HEADER, "2,20", "3,30").run(plan);
+    // The second row is a true copy of an earlier one, and the third is below initial.
+    landing.put("a.csv", HEADER, "1,10", "3,30", "0,0").run(plan);
+    landing.put("c.csv", HEADER, "4,40", "5,50");
+    bench.engine.backfill(plan.build(), "35", "45", "10", RunOptions.defaults());
+    landing.run(plan);
+    landing.put("d.csv", HEADER, "5,50").run(plan);
+    landing.assertRows("1|10", "2|20", "3|30", "3|30", "4|40", "5|50", "5|50");
+  }
+
+  private void lateAdding(Landing landing) {
+    UpdatePlan.Builder plan =
+        landing
+            .plan()
+            .keys("id")
+            .incremental(BY_N)
+            .rules(
+                Rule.of(Rule.When.MATCHED, Rule.Then.UPDATE).set("v", "t.v + s.v").set("n", "s.n"),
+                Rule.of(Rule.When.NOT_MATCHED, Rule.Then.INSERT));
+    landing.put("b.csv", "id,n,v", "1,10,1", "1,30,2").run(plan);
+    plan.from(Source.rows(landing.files().withOnlyNew(true)));
+    landing.put("c.csv", "id,n,v", "1,40,4").run(plan);
+    landing.put("a.csv", "id,n,v", "1,20,8", "1,40,4").run(plan);
+    landing.assertRows("1|40|19");
+  }
+
+  private void lateOverwrite(Landing landing) {
+    for (Mode mode : List.of(Mode.UPSERT, Mode.REPLACE_KEYS)) {
+      UpdatePlan.Builder plan = once(landing).mode(mode).keys("id").incremental(BY_N);
+      landing.clear().put("b.csv", HEADER, "2,20").run(plan);
+      landing.put("a.csv", HEADER, "1,10", "2,15").run(plan);
+      landing.assertRows("1|10", "2|20");
+      landing.tables.dropAlone(landing.target);
+    }
+    UpdatePlan.Builder unordered =
+        once(landing).keys("id").ignore("n").incremental(BY_N.fromState());
+    landing.clear().put("b.csv", "id,n,v", "2,20,1").run(unordered);
+    landing.put("a.csv", "id,n,v", "2,12,2").assertRefused(unordered, "below the watermark", "12");
   }
 
   private void replacing(Landing landing) {
@@ -192,9 +226,9 @@ final class OnlyNewSuite {
   }
 
   /** Each file repeats one row, so only the memory of files can tell a copy from a new row. */
-  private void faults(Landing landing) {
-    UpdatePlan plan = appending(landing).build();
-    landing.put("first.csv", HEADER, "1,1").run(appending(landing));
+  private void faults(Landing landing, UpdatePlan.Builder append) {
+    UpdatePlan plan = append.build();
+    landing.put("first.csv", HEADER, "1,1").run(append);
     landing.put("second.csv", HEADER, "1,1");
     FaultyWarehouse spared = new FaultyWarehouse(bench, landing.target, Fault.FAILURE, -1);
     runOn(spared, plan);

@@ -203,30 +203,30 @@ final class OverTimeSuite {
 
   private void restored(Tables tables) {
     TableName log = tables.name("log");
-    UpdatePlan append =
-        incremental(log, 1, 0, 10, 2, 0, 20, 3, 0, 30, 4, 0, 40).mode(Mode.APPEND).build();
+    int[] all = {1, 0, 10, 2, 0, 10, 3, 0, 30, 4, 0, 40};
+    UpdatePlan append = incremental(log, all).mode(Mode.APPEND).build();
     engine.run(append.toBuilder().from(inMemory(1, 0, 10)).build());
     engine.run(append);
-    deleteFrom(tables, log, 40);
+    deleteFrom(tables, log, "id", 3);
     assertEquals(0, engine.run(append).counts().inserted(), "a part of the load was deleted");
-    deleteFrom(tables, log, 20);
+    deleteFrom(tables, log, "id", 2);
     assertSays("back at: 10", RefusedException.class, () -> engine.run(append));
     engine.setWatermark(append, "10");
     engine.run(append);
-    tables.read(log).assertRows(rows(1, 0, 10, 2, 0, 20, 3, 0, 30, 4, 0, 40));
+    tables.read(log).assertRows(rows(all));
 
     TableName sums = tables.name("sums");
     engine.run(adding(incremental(sums, 1, 5, 10)).build());
     UpdatePlan.Builder adds = adding(incremental(sums, 1, 5, 10, 2, 7, 20));
     engine.run(adds.build());
-    deleteFrom(tables, sums, 20);
+    deleteFrom(tables, sums, "at", 20);
     assertSays("full refresh", RefusedException.class, () -> engine.run(adds.build()));
     engine.run(adds.incremental(Incremental.on("at").fromState()).build());
     tables.read(sums).assertRows(rows(1, 5, 10));
   }
 
-  private void deleteFrom(Tables tables, TableName table, int at) {
-    String sql = tables.delete(table, "at", at);
+  private void deleteFrom(Tables tables, TableName table, String column, int from) {
+    String sql = tables.delete(table, column, from);
     engine.inSession((dialect, session) -> session.execute(sql));
   }
 

@@ -325,3 +325,20 @@ steps:
   - sql: CREATE TABLE t(k INT, bal INT, seq INT)
   - call: run p.yaml --full-refresh
   - {query: FROM t, rows: ["1,3,5"]}
+---
+name: A column that a plan takes as text keeps its spelling on a night of only numbers
+files:
+  f.csv: "sku,code,qty\n1.10,1,1\n"
+  p.yaml: |
+    {target: t, source: {file: f.csv}, keys: [sku], where: "s.code <> 'TEST'", computed: {sku: "NULLIF(s.sku, 'n/a')"}}
+steps:
+  - call: run p.yaml
+  - {files: {f.csv: "sku,code,qty\n1.10,2,2\nA7,3,1\nB8,TEST,1\n"}, call: run p.yaml}
+  - {query: FROM t ORDER BY ALL, rows: ["1.10,2,2", "A7,3,1"]}
+---
+name: A full refresh keeps the type of a column that set fills
+files: {p.yaml: "{target: t, source: {table: s}, keys: [k], rules: [{when: not-matched, then: insert, set: {amt: s.amt * 0.01}}]}"}
+steps:
+  - sql: CREATE TABLE s AS SELECT 1 k, 150 amt; CREATE TABLE t(k INT, amt DECIMAL(12,2))
+  - call: run p.yaml --full-refresh
+  - {query: FROM t, rows: ["1,1.50"]}

@@ -243,3 +243,18 @@ steps:
   - {files: {in/02.csv: "id,v\n1,late\n3,y\n"}, call: run p.yaml}
   - {call: run p.yaml, says: [0 read]}
   - {query: FROM t ORDER BY id, rows: ["1,new", "2,fixed", "3,y"]}
+---
+name: A lost last load of the same date as the one before is refused
+files: {p.yaml: "{target: t, source: {table: src}, mode: append, incremental: {column: d}}"}
+steps:
+  - {sql: "CREATE TABLE src AS SELECT 1 id, DATE '2024-01-02' d", call: run p.yaml}
+  - {sql: "INSERT INTO src VALUES (2, '2024-01-02')", call: run p.yaml}
+  - {sql: DELETE FROM t WHERE id = 2}
+  - {call: run p.yaml, stops: [last load]}
+---
+name: Switching only-new on quarantines nothing again
+files: {x/1.csv: "k,v\n1,5\n2,bad\n", p.yaml: "{target: t, source: {file: x}, mode: append, bad-rows: quarantine}"}
+steps:
+  - {sql: "CREATE TABLE t(k INT, v INT)", call: run p.yaml}
+  - {files: {p.yaml: "{target: t, source: {file: x, only-new: true}, mode: append, bad-rows: quarantine}"}, call: run p.yaml}
+  - {query: "SELECT count(*), (SELECT count(*) FROM t) FROM t__rejected", rows: ["1,1"]}

@@ -3,6 +3,7 @@ package dev.rowgraft.engine.internal.decide;
 import static dev.rowgraft.spi.sql.Exprs.and;
 import static dev.rowgraft.spi.sql.Exprs.compare;
 
+import dev.rowgraft.engine.internal.inspect.Delivery;
 import dev.rowgraft.engine.internal.inspect.SideTables;
 import dev.rowgraft.engine.internal.inspect.SourceFacts;
 import dev.rowgraft.plan.BadRows;
@@ -92,6 +93,15 @@ public record Decision(
   /** Whether it does no harm to read rows from further back than the watermark. */
   public boolean mayReadAgain() {
     return consumption().filter(rule -> rule.past().isPresumed()).isEmpty();
+  }
+
+  /** Whether the record of loaded files shows that no run has taken any row that this one reads. */
+  public boolean readsOnlyNewRows() {
+    Delivery files = state.occasion().delivery();
+    return files != null
+        && !files.unrecorded()
+        && !files.inDoubt()
+        && consumption().filter(Consumption::named).isEmpty();
   }
 
   /** Whether the plan adds source values to stored ones, so that every row counts. */

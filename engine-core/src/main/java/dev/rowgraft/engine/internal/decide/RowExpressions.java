@@ -145,7 +145,7 @@ final class RowExpressions {
           key,
           e.getMessage()
               + (columns.areText()
-                  ? ". A file's column has the type of its values, unless source.columns declares one"
+                  ? ". A file's column takes its type from the table or its values, unless source.columns declares one"
                   : ""));
       return new Bound(nullOf(type), Map.of(), false);
     }
@@ -234,11 +234,6 @@ final class RowExpressions {
         inputs.put(path, SourceValue.of(cell.get()));
       }
       return cell;
-    }
-
-    @Override
-    public boolean infersTypes() {
-      return columns.areText();
     }
 
     @Override

@@ -136,7 +136,10 @@ public final class Targets {
     return evolution;
   }
 
-  /** A source column that rules only read would come as a column of NULLs. */
+  /**
+   * Where every rule has a {@code set}, the source's columns are not the table's: one that is only
+   * read would be all NULL, and one that shares its name with a result may have another type.
+   */
   private Schema withoutUnwritten(Schema fresh, TableInfo table) {
     List<Rule> writing =
         plan.rules().stream().filter(rule -> rule.then() != Rule.Then.DELETE).toList();
@@ -150,7 +153,17 @@ public final class Targets {
     kept.addAll(plan.keys());
     kept.addAll(plan.mapping().keySet());
     kept.addAll(plan.computed().keySet());
-    writing.forEach(rule -> kept.addAll(rule.assignments().keySet()));
+    writing.stream()
+        .flatMap(rule -> rule.assignments().keySet().stream())
+        .filter(name -> plan.keys().stream().noneMatch(name::equalsIgnoreCase))
+        .forEach(
+            name -> {
+              if (table.schema().find(name).isPresent()) {
+                kept.remove(name);
+              } else {
+                kept.add(name);
+              }
+            });
     List<Column> columns =
         fresh.columns().stream().filter(column -> kept.contains(column.name())).toList();
     return columns.isEmpty() ? fresh : Schema.of(columns);

@@ -87,9 +87,15 @@ final class NewFiles {
         changed,
         inherited.stream().filter(entry -> !again.contains(entry.path())).distinct().toList(),
         write == Write.UNKNOWN,
-        own.isEmpty() && !noRows && mayHaveLoaded(fresh, files),
+        plan.incremental().isPresent()
+            ? own.isEmpty() || notes.stream().anyMatch(this::castsDoubt)
+            : own.isEmpty() && !noRows && mayHaveLoaded(fresh, files),
         live.size(),
         live.stream().mapToLong(FileState.Note::checksum).sum());
+  }
+
+  private boolean castsDoubt(FileState.Note note) {
+    return note.castsDoubt() && (note.isOf(plan) || !plan.sharesTarget());
   }
 
   /** Such as before only-new was set, or under another name and with other settings. */

@@ -112,8 +112,8 @@ final class Functions {
         : converted.stream().findFirst().orElse(Exprs.nullOf(type));
   }
 
-  static Expr nullIf(Expr value, Expr other, Scope scope) {
-    Expr equal = Predicates.equality(Op.EQUAL, value, other, scope);
+  static Expr nullIf(Expr value, Expr other) {
+    Expr equal = Predicates.compare(Op.EQUAL, value, other);
     return choice(List.of(new Expr.Branch(equal, Exprs.nullOf(Exprs.UNKNOWN))), value);
   }
 

@@ -5,14 +5,10 @@ import dev.rowgraft.spi.sql.Expr;
 import dev.rowgraft.spi.sql.Exprs;
 import dev.rowgraft.spi.sql.Op;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Types conditions. */
 final class Predicates {
-  /** Text that is no other spelling of a number, a date or a bool. */
-  private static final Pattern NO_VALUE = Pattern.compile("(?i)(?!(true|false)$)\\D*");
-
   private Predicates() {}
 
   static Expr condition(Expr value) {
@@ -27,29 +23,6 @@ final class Predicates {
   static Expr compare(Op op, Expr left, Expr right) {
     List<Expr> sides = Coercion.comparable("a comparison", List.of(left, right));
     return Exprs.compare(op, sides.get(0), sides.get(1));
-  }
-
-  /** A test of whether two values are equal, or differ. */
-  static Expr equality(Op op, Expr left, Expr right, Scope scope) {
-    return compare(
-        op, testedAgainst(List.of(right), left, scope), testedAgainst(List.of(left), right, scope));
-  }
-
-  /**
-   * A value as text, if it is tested for being equal to text that its inferred type cannot hold. So
-   * {@code s.code <> 'TEST'} also works in a file whose codes are all digits.
-   */
-  static Expr testedAgainst(List<Expr> others, Expr value, Scope scope) {
-    DataType type = value.type();
-    boolean needsText =
-        scope.infersTypes()
-            && (type.isNumeric() || type.hasDate() || type.kind() == DataType.Kind.BOOL)
-            && others.stream().allMatch(other -> Literals.text(other).isPresent())
-            && (type.isInteger()
-                || others.stream()
-                    .allMatch(
-                        other -> NO_VALUE.matcher(Literals.text(other).orElseThrow()).matches()));
-    return needsText ? scope.cast(value, DataType.STRING) : value;
   }
 
   static Expr between(Expr value, Expr low, Expr high) {

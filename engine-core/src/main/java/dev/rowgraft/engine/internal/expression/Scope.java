@@ -20,11 +20,6 @@ public interface Scope {
     return Optional.empty();
   }
 
-  /** Whether the columns come from text, so that one may be a number only in tonight's rows. */
-  default boolean infersTypes() {
-    return false;
-  }
-
   /** The run clock, a timestamp. */
   Expr now();
 

@@ -93,9 +93,9 @@ final class Translator {
     } else if (node instanceof QOM.IsNotNull test) {
       return Exprs.isNotNull(value(test.$field()));
     } else if (node instanceof QOM.InList<?> in) {
-      return in(value(in.$field()), values(in.$list()));
+      return Predicates.in(value(in.$field()), values(in.$list()));
     } else if (node instanceof QOM.NotInList<?> in) {
-      return Exprs.not(in(value(in.$field()), values(in.$list())));
+      return Exprs.not(Predicates.in(value(in.$field()), values(in.$list())));
     } else if (node instanceof QOM.Like like) {
       return Predicates.like(value(like.$value()), value(like.$pattern()));
     } else if (node instanceof QOM.NotLike like) {
@@ -144,13 +144,7 @@ final class Translator {
   }
 
   private Expr compare(Op op, Field<?> left, Field<?> right) {
-    return op == Op.EQUAL || op == Op.NOT_EQUAL || op == Op.DISTINCT
-        ? Predicates.equality(op, value(left), value(right), scope)
-        : Predicates.compare(op, value(left), value(right));
-  }
-
-  private Expr in(Expr value, List<Expr> candidates) {
-    return Predicates.in(Predicates.testedAgainst(candidates, value, scope), candidates);
+    return Predicates.compare(op, value(left), value(right));
   }
 
   private Expr operation(Field<?> node) {
@@ -216,7 +210,7 @@ final class Translator {
     } else if (node instanceof QOM.Coalesce<?> coalesce) {
       return Functions.coalesce(values(coalesce.$arg1()));
     } else if (node instanceof QOM.Nullif<?> nullIf) {
-      return Functions.nullIf(value(nullIf.$value()), value(nullIf.$other()), scope);
+      return Functions.nullIf(value(nullIf.$value()), value(nullIf.$other()));
     } else if (node instanceof QOM.Lower lower) {
       return Functions.ofText(Op.LOWER, value(lower.$string()));
     } else if (node instanceof QOM.Upper upper) {
@@ -232,7 +226,7 @@ final class Translator {
       Expr subject = value(choice.$value());
       return choice(
           choice.$when(),
-          when -> Predicates.equality(Op.EQUAL, subject, value(when), scope),
+          when -> Predicates.compare(Op.EQUAL, subject, value(when)),
           choice.$else());
     }
     throw Errors.notPortable("this kind of value");

@@ -32,10 +32,12 @@ public final class ClientRows {
   private final Optional<Schema> target;
   private final Map<String, DataType> unmarkedTypes = new HashMap<>();
   private final Map<String, DataType> structTypes = new HashMap<>();
+  private final Set<String> textColumns;
 
   ClientRows(UpdatePlan plan, Optional<Schema> target) {
     this.plan = plan;
     this.target = target;
+    this.textColumns = plan.source().files().isPresent() ? TextColumns.of(plan) : Set.of();
   }
 
   /**
@@ -209,6 +211,10 @@ public final class ClientRows {
         .or(() -> Optional.ofNullable(unmarkedTypes.get(sourceColumn)))
         .or(() -> filledBy(sourceColumn))
         .or(() -> Optional.ofNullable(structTypes.get(sourceColumn)))
+        .or(
+            () ->
+                Optional.of(DataType.STRING)
+                    .filter(unused -> textColumns.contains(Names.fold(sourceColumn))))
         .map(
             type ->
                 type.holds(part -> part.kind() == DataType.Kind.OTHER)

@@ -93,7 +93,7 @@ public record ClientSource(
     return plan.cdc()
         .filter(cdc -> cdc.format().isPresent())
         .flatMap(Cdc::unchangedMarker)
-        .map(marker -> narrowed.unwrappingDebezium(marker, PickedTable.of(plan)))
+        .map(marker -> narrowed.unwrappingDebezium(marker, new PickedTables(plan)))
         .orElse(narrowed);
   }
 

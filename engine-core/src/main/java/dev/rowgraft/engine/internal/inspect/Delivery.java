@@ -14,7 +14,8 @@ import java.util.stream.Stream;
  * @param changed the paths of those that an earlier run loaded with other content
  * @param inherited files that the table holds, but not under this plan's name yet
  * @param inDoubt whether an earlier write of some of the files may have been committed
- * @param unrecorded whether the table may have got some of the files before the plan kept a record
+ * @param unrecorded whether the table may have rows of the files although the state does not list
+ *     them, as after a backfill or runs without {@code only-new}
  * @param seen how many files the state listed, and {@code checksum} their sum. If either differs
  *     later, another run has come between.
  */

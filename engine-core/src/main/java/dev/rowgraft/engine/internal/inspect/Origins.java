@@ -1,6 +1,7 @@
 package dev.rowgraft.engine.internal.inspect;
 
 import dev.rowgraft.plan.SourceFiles;
+import dev.rowgraft.plan.Sql;
 import dev.rowgraft.plan.UpdatePlan;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -11,20 +12,26 @@ import java.util.stream.Stream;
 final class Origins {
   private Origins() {}
 
-  /** All of a plan's text that can name a column which the source adds. */
-  static String expressions(UpdatePlan plan) {
+  /** A plan's expressions that can read the source. */
+  static Stream<Sql> sql(UpdatePlan plan) {
     return Stream.of(
             plan.where().stream(),
             plan.computed().values().stream(),
             plan.join().stream(),
             plan.insertIf().stream(),
             plan.rules().stream().flatMap(rule -> rule.condition().stream()),
-            plan.rules().stream().flatMap(rule -> rule.assignments().values().stream()),
+            plan.rules().stream().flatMap(rule -> rule.assignments().values().stream()))
+        .flatMap(some -> some);
+  }
+
+  /** All of a plan's text that can name a column which the source adds. */
+  static String expressions(UpdatePlan plan) {
+    return Stream.of(
+            sql(plan).map(Sql::toString),
             plan.sequenceBy().stream(),
             Stream.of(SourceFiles.FILE).filter(unused -> Delivery.replacesKeysByFile(plan)),
             plan.mapping().values().stream())
         .flatMap(some -> some)
-        .map(Object::toString)
         .collect(Collectors.joining(" "));
   }
 

@@ -37,15 +37,22 @@ record Admission(Decision decision, Stage stage, TargetScan target, Workspace wo
     return new FilterGuards(decision, stage, target, workspace).hiddenMatches(isNotNull(action));
   }
 
-  /** A backfill leaves a key alone if the table has a row of it that is newer than the source's. */
+  /**
+   * A backfill or a late file leaves a key alone if the table has a row of it that is newer than
+   * the source's.
+   */
   private SourceRows notOverNewerRows(RowShape shape) {
-    Optional<Watermark> backfill = decision.watermark().filter(rule -> rule.window() != null);
-    Column column = backfill.map(Watermark::stored).orElse(null);
+    Optional<Watermark> late =
+        decision
+            .watermark()
+            .filter(
+                rule -> rule.window() != null || decision.state().occasion().delivery() != null);
+    Column column = late.map(Watermark::stored).orElse(null);
     if (column == null || decision.keysHoldWatermark()) {
       return stage;
     }
     String alias = stage.table().alias();
-    StagedColumn staged = backfill.orElseThrow().staged();
+    StagedColumn staged = late.orElseThrow().staged();
     Expr value = new Expr.ColumnRef(alias, staged.name(), staged.type());
     Expr.ColumnRef newest = new Expr.ColumnRef(alias, NEWEST, staged.type());
     List<Expr> keys = stage.keys();

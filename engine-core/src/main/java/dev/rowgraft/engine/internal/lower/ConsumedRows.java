@@ -187,9 +187,10 @@ final class ConsumedRows {
 
   /** Whether any row that the run reads can have been taken. */
   boolean mayHaveTaken() {
-    return !prints.areListed().equals(FALSE)
-        || comparesWithTarget()
-        || !isNull(bound.watermark()).equals(TRUE);
+    return !decision.readsOnlyNewRows()
+        && (!prints.areListed().equals(FALSE)
+            || comparesWithTarget()
+            || !isNull(bound.watermark()).equals(TRUE));
   }
 
   /** Whether a staged row is low enough to have been taken. The others need no fingerprint. */

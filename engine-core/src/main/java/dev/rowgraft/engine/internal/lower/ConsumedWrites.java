@@ -71,7 +71,10 @@ final class ConsumedWrites {
         workspace.count(
             "passed",
             consumed.presumes()
-                ? and(unknown, passes(at, floor), not(consumed.isForgotten(at)))
+                ? and(
+                    unknown,
+                    passes(at, floor),
+                    decision.readsOnlyNewRows() ? TRUE : not(consumed.isForgotten(at)))
                 : FALSE);
     workspace.capture("memory_counts", "Count the rows to remember", stage.table());
     record(floor, Workspace.plus(passed, ifElse(consumed.isUsable(), drops, Workspace.ZERO)));

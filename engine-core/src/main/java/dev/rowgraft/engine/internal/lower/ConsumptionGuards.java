@@ -64,7 +64,7 @@ final class ConsumptionGuards {
   }
 
   void lower() {
-    if (consumed.presumes()) {
+    if (consumed.presumes() && !decision.readsOnlyNewRows()) {
       sharedHistory();
     }
     if (!consumed.mayHaveTaken()) {

@@ -49,6 +49,11 @@ public final class FileState {
       return is(Kind.FILE_WRITE);
     }
 
+    /** Whether an incremental plan may have taken rows of files that it has not recorded. */
+    public boolean castsDoubt() {
+      return is(Kind.FILE_DOUBT) || is(Kind.WRITING) || (is(Kind.WATERMARK) && amount != 0);
+    }
+
     public boolean isBatch() {
       return is(Kind.BATCH);
     }
@@ -79,6 +84,12 @@ public final class FileState {
                 isFile(state),
                 state.is(Kind.FILE_WRITE),
                 state.is(Kind.TARGET),
+                plan.incremental().isEmpty()
+                    ? FALSE
+                    : or(
+                        state.is(Kind.FILE_DOUBT),
+                        state.is(Kind.WRITING),
+                        state.is(Kind.WATERMARK)),
                 batchId == null ? FALSE : state.isOf(plan, Kind.BATCH, batchId)));
   }
 

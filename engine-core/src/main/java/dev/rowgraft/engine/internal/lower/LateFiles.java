@@ -9,7 +9,7 @@ import static dev.rowgraft.spi.sql.Exprs.not;
 
 import dev.rowgraft.engine.internal.decide.Decision;
 import dev.rowgraft.engine.internal.decide.Watermark;
-import dev.rowgraft.plan.Mode;
+import dev.rowgraft.plan.Rule;
 import dev.rowgraft.schema.DataType;
 import dev.rowgraft.spi.sql.Expr;
 import dev.rowgraft.spi.sql.Op;
@@ -31,18 +31,20 @@ final class LateFiles {
         and(
             ConsumedRows.isBelow(value, bound.lower()),
             not(ConsumedRows.isBelow(value, rule.initial())));
-    if (decision.state().occasion().delivery() == null || isLate.equals(FALSE)) {
+    // With no record to say otherwise, old rows are in the sums, as without only-new.
+    boolean presumed = !decision.mayReadAgain() && !decision.readsOnlyNewRows();
+    if (decision.state().occasion().delivery() == null || presumed || isLate.equals(FALSE)) {
       return;
     }
     Select late = source.all(List.of(new Select.Item(value, "_rg_value"))).where(isLate);
     Expr count = workspace.countRows("late_rows", late);
-    if (!tellsOldFromNew(decision, rule)) {
+    if (mayOverwriteNewerRows(decision, rule)) {
       workspace.refuseAny(
           count,
-          "new files have rows below the watermark, which may have come late or may be in the table already; at "
+          "new files have rows below the watermark, which may overwrite newer ones, since the table does not store "
               + rule.staged().name(),
           late.withItems(List.of(new Select.Item(Samples.label(List.of(value)), Samples.COLUMN))),
-          "If each row comes in one file only, remove incremental or raise incremental.lookback. If files repeat old rows, remove only-new.");
+          "Store that column, or remove incremental to let the latest file win.");
       workspace.capture("late", "Look for rows below the watermark", null);
       return;
     }
@@ -58,10 +60,11 @@ final class LateFiles {
     bound.reachBack(ifElse(Workspace.isPositive(count), oldest, bound.lower()));
   }
 
-  /** Whether an old row is neither counted twice nor put over a newer one. */
-  private static boolean tellsOldFromNew(Decision decision, Watermark rule) {
-    return decision.mayReadAgain()
-        && !decision.isMode(Mode.REPLACE_KEYS)
-        && (rule.stored() != null || decision.feed().isPresent());
+  private static boolean mayOverwriteNewerRows(Decision decision, Watermark rule) {
+    return rule.stored() == null
+        && !decision.effects().of(Rule.When.MATCHED).isEmpty()
+        && decision.matching().stale().equals(FALSE)
+        && decision.feed().isEmpty()
+        && !decision.addsUp();
   }
 }

@@ -65,11 +65,11 @@ final class LoadedFiles {
     this.ledger = ledger;
     this.state = ledger.table();
     this.list = new Relation.Table(workspace.scratch("files", TableRef.Kind.UPLOAD), ALIAS);
-    // An incremental plan leaves a mark of its own, and knows the rows that it has taken.
+    // Incremental rules leave a mark of their own.
     this.leavesMarks =
         !decision.has(Capability.TRANSACTIONS)
             && decision.intake().countsTwice()
-            && decision.watermark().isEmpty();
+            && decision.mayReadAgain();
     refuseWhatWouldCountTwice();
     if (!plan.fullRefresh()) {
       Expr files = FileState.isFile(state);
@@ -105,13 +105,13 @@ final class LoadedFiles {
 
   /** Whether an earlier run of this append may have left some of its rows in the table. */
   Expr mayBeHeld() {
-    if (delivery.inDoubt() && leavesMarks) {
+    // An incremental append compares with the table by itself.
+    if (!decision.isMode(Mode.APPEND) || decision.watermark().isPresent()) {
+      return FALSE;
+    } else if (delivery.inDoubt() && leavesMarks) {
       return TRUE;
     }
-    // An incremental append compares with the table by itself.
-    return delivery.unrecorded() && decision.isMode(Mode.APPEND) && decision.watermark().isEmpty()
-        ? Workspace.isPositive(ledger.targetRows())
-        : FALSE;
+    return delivery.unrecorded() ? Workspace.isPositive(ledger.targetRows()) : FALSE;
   }
 
   private Expr column(String name) {
@@ -137,8 +137,20 @@ final class LoadedFiles {
         leavesMarks || !delivery.changed().isEmpty() ? TRUE : FALSE,
         and(state.is(Kind.FILE), isListed));
     ledger.remove(leavesMarks ? TRUE : FALSE, isMark());
+    ledger.remove(
+        delivery.unrecorded() && decision.watermark().isPresent() ? TRUE : FALSE,
+        and(state.is(Kind.FILE_DOUBT), plan.sharesTarget() ? state.belongsTo(plan) : TRUE));
     ledger.addAll(entries(text(Names.option(Kind.FILE))));
     return new SideWrite(List.of(), leavesMarks ? mark(tally) : List.of(), List.of());
+  }
+
+  /** A backfill reads every file and records none, so it tells the next run to compare rows. */
+  static Optional<SideWrite> ofBackfill(Decision decision, StateTable state) {
+    String name = StateTable.nameOf(decision.plan(), "");
+    return Delivery.sourceOf(decision.plan())
+        .filter(unused -> decision.state().occasion().window() != null)
+        .map(unused -> state.add("Note that files were read", Kind.FILE_DOUBT, name, Map.of()))
+        .map(note -> new SideWrite(List.of(), List.of(note), List.of()));
   }
 
   private List<Object> row(Delivery.Entry entry, int held) {

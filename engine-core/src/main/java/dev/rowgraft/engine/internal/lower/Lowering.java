@@ -241,7 +241,11 @@ public final class Lowering {
     Optional<ConsumedWrites> consumed =
         memory.consumed.map(unused -> new ConsumedWrites(decision, workspace, memory));
     Optional<SideWrite> remembered = consumed.map(rows -> rows.remember(stage));
-    Optional<SideWrite> files = memory.files.map(loaded -> loaded.write(outline.tally()));
+    Optional<SideWrite> files =
+        memory
+            .files
+            .map(loaded -> loaded.write(outline.tally()))
+            .or(() -> LoadedFiles.ofBackfill(decision, memory.ledger.table()));
     Commit commit =
         commit(outline, Stream.of(notes, remembered, files).flatMap(Optional::stream).toList());
     List<Step> undo = new ArrayList<>(commit.undo());

@@ -53,7 +53,7 @@ final class Memory {
         consumed.map(unused -> new RestoreGuard(decision, workspace, ledger, bound.orElseThrow()));
     ledger.read();
     bound.ifPresent(found -> found.find(target, batch));
-    restore.ifPresent(RestoreGuard::measure);
+    restore.ifPresent(guard -> guard.measure(target));
     consumed.ifPresent(rows -> rows.find(target));
   }
 

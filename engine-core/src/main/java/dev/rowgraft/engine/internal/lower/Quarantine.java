@@ -7,6 +7,7 @@ import static dev.rowgraft.spi.sql.Exprs.not;
 import static dev.rowgraft.spi.sql.Exprs.text;
 
 import dev.rowgraft.engine.internal.decide.Decision;
+import dev.rowgraft.engine.internal.inspect.Delivery;
 import dev.rowgraft.engine.internal.inspect.SideTables;
 import dev.rowgraft.engine.internal.program.Step;
 import dev.rowgraft.plan.Layout;
@@ -95,8 +96,10 @@ final class Quarantine {
   /** A plain append takes each delivery for new, and so does its quarantine. */
   private boolean readsAgain() {
     boolean plainAppend = decision.isMode(Mode.APPEND) && decision.watermark().isEmpty();
+    Delivery files = decision.state().occasion().delivery();
     // With no transaction, a batch that failed has left its rejected rows.
     return !plainAppend
+        || (files != null && files.unrecorded())
         || (!decision.has(Capability.TRANSACTIONS) && decision.state().occasion().needsState());
   }
 

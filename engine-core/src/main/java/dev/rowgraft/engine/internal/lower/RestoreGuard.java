@@ -16,23 +16,26 @@ import dev.rowgraft.engine.internal.decide.Decision;
 import dev.rowgraft.engine.internal.decide.Watermark;
 import dev.rowgraft.engine.internal.lower.StateTable.Kind;
 import dev.rowgraft.engine.internal.program.Tally;
+import dev.rowgraft.plan.Mode;
 import dev.rowgraft.schema.Column;
 import dev.rowgraft.schema.DataType;
 import dev.rowgraft.spi.sql.Expr;
+import dev.rowgraft.spi.sql.Exprs;
 import dev.rowgraft.spi.sql.Op;
 import dev.rowgraft.spi.sql.Relation;
 import dev.rowgraft.spi.sql.Select;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
  * Refuses to go on from a stored watermark once the table has lost its whole last load, as one that
  * is restored from a backup has. Those rows count as taken, so no run would bring them back.
  *
- * <p>Each run that raises the table's highest value notes the value that it found. A table that is
- * back at that value, or below it, has lost what the run wrote.
+ * <p>Each run that adds to the top of the table notes the highest value that it found, and how many
+ * rows had it. A table that is back at that, or below it, has lost what the run wrote.
  */
 final class RestoreGuard {
   private static final Pattern MAY_DELETE =
@@ -43,8 +46,10 @@ final class RestoreGuard {
   private final Workspace workspace;
   private final Bound bound;
   private final Optional<Column> column;
-  private final Expr raisedFrom;
-  private Expr lost = Workspace.ZERO;
+  private final Expr formerTop;
+  private final Expr formerRows;
+  private Expr rowsAtTop = Workspace.ZERO;
+  private Expr lost = FALSE;
 
   /** Asks the ledger for what the last load found. */
   RestoreGuard(Decision decision, Workspace workspace, Ledger ledger, Bound bound) {
@@ -53,8 +58,9 @@ final class RestoreGuard {
     this.workspace = workspace;
     this.bound = bound;
     this.column = watched(decision);
-    this.raisedFrom =
-        ledger.value("raised_from", column.isPresent() ? bound.own().is(Kind.RAISED) : FALSE);
+    Expr note = column.isPresent() ? bound.own().is(Kind.TOP) : FALSE;
+    this.formerTop = ledger.value("former_top", note);
+    this.formerRows = ledger.number("former_top_rows", "amount", note);
   }
 
   /** The incremental column, where nothing in the plan could take the newest rows out of sight. */
@@ -72,16 +78,29 @@ final class RestoreGuard {
         .map(Watermark::stored);
   }
 
-  /** Compares the table with that note, in the next capture. The watermark must be settled. */
-  void measure() {
-    if (isNull(raisedFrom).equals(TRUE) || isNull(bound.highest()).equals(TRUE)) {
+  /** Counts the rows at the top, in the next capture. The watermark must be settled. */
+  void measure(TargetScan target) {
+    if (column.isEmpty() || isNull(bound.highest()).equals(TRUE)) {
+      return;
+    }
+    Expr isTop = compare(Op.EQUAL, target.column(column.get()), bound.highest());
+    rowsAtTop = workspace.measure("top_rows", target.count(and(target.everything(), isTop)));
+    if (isNull(formerTop).equals(TRUE)) {
       return;
     }
     // An earlier clock than the last run's hides that run's rows.
     Expr visible =
         rule.counts(bound.watermark(), decision.clock().orElse(nullOf(DataType.TIMESTAMP)));
-    Expr isBack = compare(Op.LESS_OR_EQUAL, bound.highest(), bound.parsed(raisedFrom));
-    lost = workspace.measure("lost_load", Workspace.flag(and(not(isVoid()), visible, isBack)));
+    Function<Op, Expr> holds =
+        op ->
+            Workspace.flag(
+                and(not(isVoid()), visible, compare(op, bound.highest(), bound.parsed(formerTop))));
+    lost =
+        or(
+            Workspace.isPositive(workspace.measure("below_top", holds.apply(Op.LESS))),
+            and(
+                Workspace.isPositive(workspace.measure("at_top", holds.apply(Op.EQUAL))),
+                compare(Op.GREATER, Workspace.plus(formerRows, Exprs.number(1)), rowsAtTop)));
   }
 
   /** Whether a user, a repair or another plan has had a say since the note was made. */
@@ -95,7 +114,7 @@ final class RestoreGuard {
         decision.consumption().orElseThrow().past() != Consumption.Past.PRESUMED
             && decision.state().occasion().delivery() == null;
     workspace.refuseIf(
-        Workspace.isPositive(lost),
+        lost,
         List.of(
             text(
                 "the table has lost its last load, as if it had been restored from a backup. Its highest %s is back at"
@@ -105,7 +124,7 @@ final class RestoreGuard {
             new Relation.Derived(Select.of(Workspace.ZERO, "_rg_zero"), "_rg_one"),
             TRUE),
         (reloads
-                ? "To load those rows again, use watermark set with that value."
+                ? "To load those rows again, use watermark set with that value, and a new batch id if they had one."
                 : "To have those rows again, restore its side tables too, or run a full refresh.")
             + " If they were deleted on purpose, set incremental.from to state.");
   }
@@ -119,16 +138,17 @@ final class RestoreGuard {
               WholeWrites.valueIn(written, column.get()),
               written.relation().orElseThrow(),
               written.condition());
+      // An update at the highest value leaves as many rows there.
+      Op adds = decision.isMode(Mode.APPEND) ? Op.GREATER_OR_EQUAL : Op.GREATER;
       raises =
           Workspace.isPositive(
-              workspace.measure(
-                  "raises", Workspace.flag(compare(Op.GREATER, top, bound.highest()))));
+              workspace.measure("raises", Workspace.flag(compare(adds, top, bound.highest()))));
     }
     // The plan's own rules may lower the highest value.
     Expr changes = Workspace.isPositive(Workspace.plus(tally.updated(), tally.deleted()));
-    bound.own().remove(column.isEmpty() ? TRUE : or(changes, isVoid()), Kind.RAISED);
-    bound
-        .own()
-        .put(raises, Kind.RAISED, Map.of("watermark", cast(bound.highest(), DataType.STRING)));
+    bound.own().remove(column.isEmpty() ? TRUE : or(changes, isVoid()), Kind.TOP);
+    Map<String, Expr> found =
+        Map.of("watermark", cast(bound.highest(), DataType.STRING), "amount", rowsAtTop);
+    bound.own().put(raises, Kind.TOP, found);
   }
 }

@@ -53,8 +53,8 @@ public final class StateTable {
     WATERMARK,
     /** The checksum stands for the target filter of that watermark: see {@link TablePart}. */
     PART,
-    /** The table's highest value before the last run that raised it: see {@link RestoreGuard}. */
-    RAISED,
+    /** The table's highest value before its last load, and how many rows had it. */
+    TOP,
     /** The columns by which a plan knows its consumed rows: see {@link Fingerprints}. */
     IDENTITY,
     /** The highest value that a plan had taken when those columns last changed. */
@@ -82,6 +82,8 @@ public final class StateTable {
     FILE_PENDING,
     /** The target's rows before that write as the amount, and after it as the checksum. */
     FILE_WRITE,
+    /** A backfill has read files of an {@code only-new} plan, and recorded none. */
+    FILE_DOUBT,
     /** An unfinished backfill, with the end of its last window as the watermark. */
     BACKFILL,
     /** A column that may have been added, and has not been filled. */

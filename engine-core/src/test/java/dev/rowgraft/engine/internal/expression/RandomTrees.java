@@ -210,7 +210,7 @@ final class RandomTrees {
     return switch (random.nextInt(5)) {
       case 0 ->
           of(Functions.coalesce(List.of(x, y)), ATOM, "COALESCE (", a.at(OR), ",", b.at(OR), ")");
-      case 1 -> of(Functions.nullIf(x, y, scope), ATOM, "NULLIF (", a.at(OR), ",", b.at(OR), ")");
+      case 1 -> of(Functions.nullIf(x, y), ATOM, "NULLIF (", a.at(OR), ",", b.at(OR), ")");
       case 2 -> cast(tree(pick(List.of(type, DataType.STRING)), depth), type);
       default -> choice(a, b, depth);
     };

@@ -81,6 +81,11 @@ class NoTransactionsTest {
   }
 
   @TestFactory
+  Stream<DynamicTest> filesAreLoadedOnce() {
+    return named(1, DialectContract::files, "Only new.*(hit|new file).*");
+  }
+
+  @TestFactory
   Stream<DynamicTest> aRerunCompletesTheState() {
     return named(1, DialectContract::state, ".*(rerun|backfill|shown).*");
   }
