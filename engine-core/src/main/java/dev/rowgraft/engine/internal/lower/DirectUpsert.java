@@ -45,15 +45,15 @@ final class DirectUpsert {
     this.values = comparison.decision().effects().of(Rule.When.NOT_MATCHED).get(0).values();
     Workspace workspace = comparison.workspace();
     Expr found = workspace.count("found", TRUE);
+    Expr undecided = workspace.count("undecided", not(matches.differs()));
+    this.inPlace = InPlace.measure(comparison, "direct", matches.listed(), found);
+    workspace.capture("found", "Count the rows that are sure to change", matches.table());
     // The verdicts' guards refuse a key that the table holds twice.
-    this.open =
-        Workspace.plus(
-            workspace.count("undecided", not(matches.differs())),
-            workspace.countRows("found_twice", Samples.unlabelled(matches.doubledKeys())));
+    Expr twice = workspace.countRows("found_twice", Samples.unlabelled(matches.doubledKeys()));
+    workspace.captureIf(Workspace.isZero(undecided), "twice", "Look for keys found twice", null);
+    this.open = Workspace.plus(undecided, twice);
     this.updated = ifElse(applies(), found, Workspace.ZERO);
     this.inserted = ifElse(applies(), Workspace.minus(sourceRows, found), Workspace.ZERO);
-    this.inPlace = InPlace.measure(comparison, "direct", matches.listed(), updated);
-    workspace.capture("found", "Count the rows that are sure to change", matches.table());
   }
 
   /** Counts the probe's matches; empty if the plan does more than copy whole rows. */
@@ -127,7 +127,8 @@ final class DirectUpsert {
                 "Delete the rows that change",
                 new Statement.Delete(target, isMatched)),
             insert(Workspace.plus(updated, inserted), "Insert the rows as they are now", TRUE));
-    List<Step> direct = inPlace.orElse(this::updates, this::updateInsert, deleteInsert);
+    List<Step> direct =
+        inPlace.onlyIf(applies()).orElse(this::updates, this::updateInsert, deleteInsert);
     return Write.of(
         SideWrite.both(
             Workspace.onlyIf(applies(), direct),

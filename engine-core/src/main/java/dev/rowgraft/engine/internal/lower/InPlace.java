@@ -76,6 +76,11 @@ record InPlace(Comparison comparison, String name, Expr isDense) {
             .noneMatch(decision.target().info()::isIndexed);
   }
 
+  /** This choice, for a write that is made only under a condition on slots. */
+  InPlace onlyIf(Expr condition) {
+    return new InPlace(comparison, name, and(condition, isDense));
+  }
+
   /** The write, once the changes are counted. An update sets only the columns that change. */
   List<Step> orElse(Supplier<NumberedRows> updates, Updating inPlace, List<Step> deleteInsert) {
     if (isDense.equals(FALSE)) {

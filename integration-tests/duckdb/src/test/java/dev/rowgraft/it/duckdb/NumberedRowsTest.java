@@ -78,7 +78,7 @@ class NumberedRowsTest extends InMemoryDatabase {
   @ParameterizedTest
   @CsvSource({"1, update-insert", "50, delete-insert"})
   void rowsWhoseTimesHaveAllMovedNeedNoVerdicts(int step, String strategy) {
-    sql("CREATE TABLE tgt AS " + TABLE + " LIMIT 50000");
+    sql("CREATE TABLE tgt AS " + TABLE + " LIMIT 60000");
     RunReport report =
         upsert(
             "SELECT * REPLACE (id + 10000 AS id, code + 10000 AS code, \"at\" + INTERVAL 1 DAY AS \"at\")"
@@ -86,7 +86,7 @@ class NumberedRowsTest extends InMemoryDatabase {
                 + step
                 + " = 0 ORDER BY hash(id)");
     assertEquals(Optional.of(strategy), report.strategy());
-    assertEquals(Counts.of(50_000 / step, 10_000 / step, 40_000 / step, 0, 0), report.counts());
+    assertEquals(Counts.of(60_000 / step, 10_000 / step, 50_000 / step, 0, 0), report.counts());
     assertFalse(report.statements().stream().anyMatch(sent -> sent.sql().contains("_rg_verdict")));
   }
 
