@@ -1,8 +1,8 @@
 package dev.rowgraft.engine.internal.execute;
 
-import dev.rowgraft.engine.internal.inspect.Checksums;
 import dev.rowgraft.engine.internal.inspect.Delivery;
 import dev.rowgraft.engine.internal.inspect.SideTables;
+import dev.rowgraft.engine.internal.inspect.Signatures;
 import dev.rowgraft.engine.internal.lower.FileState;
 import dev.rowgraft.engine.internal.lower.StateTable;
 import dev.rowgraft.engine.internal.lower.TableReads;
@@ -154,7 +154,7 @@ final class NewFiles {
   /** The plan's files, or if it has none, those that it loaded under an earlier name. */
   private List<FileState.Note> own(List<FileState.Note> files) {
     List<FileState.Note> named = files.stream().filter(note -> note.isOf(plan)).toList();
-    long signature = Checksums.ofPlan(plan);
+    long signature = Signatures.ofPlan(plan);
     return named.isEmpty() && !plan.sharesTarget()
         ? files.stream().filter(note -> note.isLoaded() && note.amount() == signature).toList()
         : named;

@@ -34,7 +34,7 @@ public record Delivery(
     }
 
     public long checksum() {
-      return Checksums.of(Stream.of(path, digest));
+      return Signatures.of(Stream.of(path, digest));
     }
   }
 

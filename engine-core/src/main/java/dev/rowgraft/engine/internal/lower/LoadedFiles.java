@@ -10,8 +10,8 @@ import static dev.rowgraft.spi.sql.Exprs.or;
 import static dev.rowgraft.spi.sql.Exprs.text;
 
 import dev.rowgraft.engine.internal.decide.Decision;
-import dev.rowgraft.engine.internal.inspect.Checksums;
 import dev.rowgraft.engine.internal.inspect.Delivery;
+import dev.rowgraft.engine.internal.inspect.Signatures;
 import dev.rowgraft.engine.internal.lower.StateTable.Kind;
 import dev.rowgraft.engine.internal.program.Step;
 import dev.rowgraft.engine.internal.program.Tally;
@@ -164,7 +164,7 @@ final class LoadedFiles {
                 "kind", kind,
                 "name", column("path"),
                 "watermark", column("digest"),
-                "amount", number(Checksums.ofPlan(plan)),
+                "amount", number(Signatures.ofPlan(plan)),
                 "checksum", column("checksum")))
         .from(list);
   }

@@ -12,8 +12,8 @@ import static dev.rowgraft.spi.sql.Exprs.text;
 
 import dev.rowgraft.engine.internal.decide.Consumption;
 import dev.rowgraft.engine.internal.decide.Decision;
-import dev.rowgraft.engine.internal.inspect.Checksums;
 import dev.rowgraft.engine.internal.inspect.RemoteRows;
+import dev.rowgraft.engine.internal.inspect.Signatures;
 import dev.rowgraft.engine.internal.lower.StateTable.Kind;
 import dev.rowgraft.engine.internal.program.Step;
 import dev.rowgraft.internal.Names;
@@ -68,7 +68,7 @@ final class PlanState {
   /** Two plans that take the same rows to the same part of a table are one plan. */
   Expr signature() {
     return number(
-        Checksums.ofPlan(
+        Signatures.ofPlan(
             plan,
             plan.source().sql().map(Sql::toString).orElse(plan.source().toString()),
             Names.fold(plan.incremental().orElseThrow().column())));

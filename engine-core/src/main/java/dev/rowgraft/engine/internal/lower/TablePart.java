@@ -6,7 +6,7 @@ import static dev.rowgraft.spi.sql.Exprs.and;
 import static dev.rowgraft.spi.sql.Exprs.number;
 
 import dev.rowgraft.engine.internal.decide.Decision;
-import dev.rowgraft.engine.internal.inspect.Checksums;
+import dev.rowgraft.engine.internal.inspect.Signatures;
 import dev.rowgraft.engine.internal.lower.StateTable.Kind;
 import dev.rowgraft.spi.sql.Expr;
 import dev.rowgraft.spi.sql.Exprs;
@@ -43,7 +43,7 @@ final class TablePart {
                         : part instanceof Expr.Verbatim sql
                             ? Stream.of(sql.sql())
                             : Stream.empty());
-    return number(Checksums.of(constants.sorted()) + 1);
+    return number(Signatures.of(constants.sorted()) + 1);
   }
 
   boolean isFiltered() {

@@ -6,8 +6,8 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /** The numbers by which the state table knows things. They are stored, so they must not change. */
-public final class Checksums {
-  private Checksums() {}
+public final class Signatures {
+  private Signatures() {}
 
   /** The CRC-32 of some values' texts, each on a line. */
   public static long of(Stream<?> parts) {
