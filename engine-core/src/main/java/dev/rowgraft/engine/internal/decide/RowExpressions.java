@@ -141,12 +141,7 @@ final class RowExpressions {
     try {
       bound = new Visible(nulls).bind(sql, key, type);
     } catch (IllegalArgumentException e) {
-      problems.add(
-          key,
-          e.getMessage()
-              + (columns.areText()
-                  ? ". A file's column takes its type from the table or its values, unless source.columns declares one"
-                  : ""));
+      problems.add(key, e.getMessage() + hintOnTypes(sql, key, type));
       return new Bound(nullOf(type), Map.of(), false);
     }
     for (String name : List.copyOf(bound.inputs().keySet())) {
@@ -157,6 +152,18 @@ final class RowExpressions {
       }
     }
     return bound;
+  }
+
+  /** For an expression that would bind if a file's columns had other types. */
+  private String hintOnTypes(Sql sql, String key, DataType type) {
+    try {
+      new Visible(Set.copyOf(own.names())).bind(sql, key, type);
+    } catch (IllegalArgumentException whateverTheTypes) {
+      return "";
+    }
+    return columns.areText()
+        ? ". A file's column takes its type from the table or its values, unless source.columns declares one"
+        : "";
   }
 
   private final class Visible implements Scope {
